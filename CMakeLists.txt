@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.25)
+project(idlens VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(IDLENS_BUILD_TESTS "Build the tests and benchmarks" OFF)
+
+find_package(PkgConfig REQUIRED)
+add_compile_options(-Wall -Wextra -Wshadow)
+include_directories(${PROJECT_SOURCE_DIR})
+
+add_subdirectory(mrz)
+add_subdirectory(ocr)
+add_subdirectory(storage)
+add_subdirectory(server)
+
+if(IDLENS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,64 @@
+// What the reader found in one image. Plain data, free of OpenCV.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "mrz/document.h"
+
+namespace idlens::ocr {
+
+/// In pixels of the input image, after its EXIF orientation is applied.
+struct Point {
+  float x = 0;
+  float y = 0;
+};
+
+/// Top left, top right, bottom right and bottom left, as the text reads.
+using Quad = std::array<Point, 4>;
+
+enum class Verdict : std::uint8_t {
+  kPassed,       ///< Every check digit holds and every character was read with confidence.
+  kCheckDigit,   ///< Read with confidence, but a check digit fails as printed.
+  kUncertain,    ///< Some character is in doubt.
+  kCropped,      ///< The frame cuts the zone.
+  kUnsupported,  ///< A clear zone, but of no layout that we know.
+  kAbsent,       ///< No zone was found.
+};
+
+/// A side of the document as its holder reads it, however the photo is turned.
+enum class Side : std::uint8_t { kLeft, kRight, kTop, kBottom };
+
+enum class QualityIssue : std::uint8_t { kCropped, kBlur, kGlare, kDark, kTooSmall };
+
+/// One character position of the zone.
+struct Cell {
+  Quad box;
+  float doubt = 1;  ///< Estimated probability that the character is misread.
+};
+
+struct Reading {
+  Verdict verdict = Verdict::kAbsent;
+  /// The best reading of what is in the frame; mrz::kUnread stands for a covered character.
+  mrz::Lines lines;
+  /// Set when the lines, or the part of them in the frame, fit a layout.
+  std::optional<mrz::Document> document;
+  /// Indexed like the document's spans: by line and column of the whole layout.
+  std::vector<std::vector<Cell>> cells;
+  std::vector<Side> cut_sides;
+  /// What spoiled the reading, worst first. Empty when the zone was read with confidence.
+  std::vector<QualityIssue> quality_issues;
+};
+
+enum class Confidence : std::uint8_t { kLow, kMedium, kHigh };
+
+/// How sure the reading is of all the characters in these spans.
+Confidence confidence_of(const Reading& reading, std::span<const mrz::Span> spans);
+
+/// The outline of a field's first span; empty when it has no characters.
+std::optional<Quad> box_of(const Reading& reading, std::span<const mrz::Span> spans);
+
+}  // namespace idlens::ocr
