@@ -1,0 +1,21 @@
+// Results as a person reads them in a terminal.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "server/json.h"
+
+namespace idlens::server {
+
+/// Replaces control characters, through which a file's name could drive the terminal.
+std::string printable(std::string_view text);
+
+/// Many results, a row each. The file comes last, so that rows line up while they stream.
+std::string table_heading();
+std::string table_row(const OrderedJson& result, std::string_view file);
+
+/// One result, a field a line.
+std::string field_list(const OrderedJson& result);
+
+}  // namespace idlens::server

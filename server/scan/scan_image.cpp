@@ -1,0 +1,41 @@
+#include "server/scan/scan_image.h"
+
+#include <nlohmann/json.hpp>
+
+#include "ocr/read_image.h"
+#include "server/scan/result.h"
+
+namespace idlens::server {
+namespace {
+
+Failure::Code failure_code(ocr::ImageError::Code code) {
+  switch (code) {
+    case ocr::ImageError::Code::kTooManyBytes:
+    case ocr::ImageError::Code::kTooManyPixels:
+      return Failure::Code::kTooLarge;
+    case ocr::ImageError::Code::kUnknownFormat:
+      return Failure::Code::kUnsupportedFormat;
+    case ocr::ImageError::Code::kEmpty:
+    case ocr::ImageError::Code::kDamaged:
+      break;
+  }
+  return Failure::Code::kDamagedImage;
+}
+
+}  // namespace
+
+Outcome<OrderedJson> scan_image(const ImageSource& source, std::chrono::sys_seconds now) {
+  const auto start = std::chrono::steady_clock::now();
+  const Outcome<std::string> file = source();
+  if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
+
+  const auto& bytes = std::get<std::string>(file);
+  const auto reading =
+      ocr::read_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, day_of(now));
+  if (const auto* error = std::get_if<ocr::ImageError>(&reading)) {
+    return Failure{failure_code(error->code), error->message};
+  }
+  return result_of(std::get<ocr::Reading>(reading), {now, std::chrono::steady_clock::now() - start});
+}
+
+}  // namespace idlens::server
