@@ -1,0 +1,1 @@
+idlens_add_test(storage_test SOURCES local_store_test.cpp scan_store_test.cpp LIBRARIES idlens_storage)
