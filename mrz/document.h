@@ -33,6 +33,9 @@ enum class Oddity : std::uint8_t {
   kTextInNamePadding,
 };
 
+/// As a result gives it: "unknown_state".
+std::string_view oddity_code(Oddity oddity);
+
 struct Warning {
   Oddity oddity;
   std::string_view field;
@@ -42,12 +45,20 @@ struct Document {
   const Layout* layout = nullptr;
   std::string_view kind;  ///< passport, id_card, residence_permit, visa, driver_license or other.
   std::vector<Field> fields;
-  std::vector<Check> checks;
+  std::vector<Check> checks;  ///< In the order of the layout's table.
   std::vector<Warning> warnings;
+  bool name_may_be_truncated = false;  ///< A name runs to the last position of its field.
 
   /// The named field's value; empty when the layout lacks it or it could not be read.
   [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
+  /// True also for a layout that has no check digit.
   [[nodiscard]] bool checks_pass() const;
+  /// Null when the layout lacks the field.
+  [[nodiscard]] const Field* find(std::string_view name) const;
+  [[nodiscard]] Field* find(std::string_view name);
+  [[nodiscard]] bool has_warning(Oddity oddity, std::string_view field) const;
+  /// Adds the warning unless it is there already.
+  void warn(Oddity oddity, std::string_view field);
 };
 
 /// Reads lines exactly as given, repairing nothing. They must have the layout's widths. A check over
