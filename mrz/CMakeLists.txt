@@ -1,16 +1,23 @@
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
+
 include(iso_states.cmake)
 idlens_write_iso_states(${CMAKE_CURRENT_BINARY_DIR}/iso_states.inc)
 
 add_library(idlens_mrz STATIC
   check_digit.cpp
+  clean_text.cpp
   dates.cpp
+  diagnose.cpp
   document.cpp
   interpret.cpp
   layout.cpp
   layout_tables.cpp
   national.cpp
   native_names.cpp
+  parse_text.cpp
+  repair.cpp
   states.cpp
   text_fields.cpp
 )
 target_include_directories(idlens_mrz PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(idlens_mrz PRIVATE PkgConfig::UTF8PROC)

@@ -29,6 +29,8 @@ struct ParsedText {
   Lines lines;  ///< After repair.
   Document document;
   std::vector<Correction> corrections;
+  /// A check digit chose one of the repairs. It cannot confirm its own choice, so it counts as failed.
+  bool guessed = false;
 };
 
 enum class TextFault : std::uint8_t {

@@ -1,0 +1,173 @@
+#include "mrz/clean_text.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+namespace idlens::mrz {
+namespace {
+
+constexpr char32_t kInvalid = U'\uFFFD';
+
+/// One character as its writer meant it, and the bytes that spell it.
+struct Token {
+  char32_t character = 0;
+  std::string_view source;
+  bool escaped = false;
+};
+
+struct Escape {
+  std::string_view spelling;  ///< In lower case; either case matches.
+  char32_t character;
+};
+
+constexpr auto kEscapes = std::to_array<Escape>({
+    {"&lt;", '<'},   {"&amp;lt;", '<'}, {"&#60;", '<'},  {"&#060;", '<'},  {"&#x3c;", '<'},
+    {"%3c", '<'},    {"\\u003c", '<'},  {"\\x3c", '<'},  {"\\<", '<'},     {"&laquo;", U'«'},
+    {"&nbsp;", ' '}, {"%20", ' '},      {"\\t", ' '},    {"\\n", '\n'},    {"\\r", '\n'},
+    {"%0a", '\n'},   {"%0d", '\n'},     {"&#10;", '\n'}, {"&#13;", '\n'},  {"&#xa;", '\n'},
+    {"&#xd;", '\n'}, {"&quot;", '"'},   {"\\\"", '"'},   {"<br />", '\n'},
+});
+
+/// Besides line ends, what sets a zone's lines off in JSON, CSV, tables and after a label.
+constexpr std::u32string_view kBreaks = U"\n\r\v\f\u0085\u2028\u2029\"“”`:,;|";
+/// Quoting marks, bullets and brackets, which are dropped at the ends of a line only.
+constexpr std::u32string_view kWrapping = U">'‘’[](){}-•.";
+constexpr std::u32string_view kSingleAngles = U"‹˂〈⟨〈❮≺﹤";
+constexpr std::u32string_view kDoubleAngles = U"«≪《⟪";
+/// Cyrillic, then Greek: OCR set to those languages returns them for Latin capitals.
+constexpr std::u32string_view kTwins = U"АВЕКМНОРСТУХІЈЅΑΒΕΖΗΙΚΜΝΟΡΤΥΧ";
+constexpr std::string_view kLatinTwins = "ABEKMHOPCTYXIJSABEZHIKMNOPTYX";
+static_assert(kTwins.size() == kLatinTwins.size());
+
+bool is_among(char32_t character, std::u32string_view set) {
+  return set.find(character) != std::u32string_view::npos;
+}
+
+utf8proc_category_t category_of(char32_t character) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(character));
+}
+
+bool is_blank(char32_t character) {
+  const auto category = category_of(character);
+  return character == '\t' || category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
+}
+
+/// The length of the HTML tag, such as </pre>, that opens the text; zero if none does.
+std::size_t tag_length(std::string_view text) {
+  constexpr std::size_t kLongestTag = 9;
+  const std::size_t close = text.substr(0, kLongestTag).find('>');
+  if (text.front() != '<' || close == std::string_view::npos || close < 2) return 0;
+  const auto is_tag_character = [](unsigned char byte) { return std::isalpha(byte) != 0 || byte == '/'; };
+  return std::ranges::all_of(text.substr(1, close - 1), is_tag_character) ? close + 1 : 0;
+}
+
+Token next_token(std::string_view text) {
+  if (const std::size_t length = tag_length(text)) return {'\n', text.substr(0, length), true};
+  const auto same_letter = [](unsigned char byte, char lower) { return std::tolower(byte) == lower; };
+  for (const Escape& escape : kEscapes) {
+    const std::string_view source = text.substr(0, escape.spelling.size());
+    if (text.front() == escape.spelling.front() && std::ranges::equal(source, escape.spelling, same_letter)) {
+      return {escape.character, source, true};
+    }
+  }
+  utf8proc_int32_t character = 0;
+  const auto length =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &character);
+  if (length <= 0) return {kInvalid, text.substr(0, 1)};
+  return {static_cast<char32_t>(character), text.substr(0, length)};
+}
+
+/// The zone characters that this one stands for; empty for none.
+std::string zone_spelling(char32_t character) {
+  constexpr char32_t kFullWidthOffset = U'Ａ' - U'A';
+  if (character >= U'！' && character <= U'～') character -= kFullWidthOffset;
+  if (is_among(character, kSingleAngles)) return "<";
+  if (is_among(character, kDoubleAngles)) return "<<";
+  const auto upper = static_cast<char32_t>(utf8proc_toupper(static_cast<utf8proc_int32_t>(character)));
+  if (is_among(upper, kTwins)) return {kLatinTwins[kTwins.find(upper)]};
+  if (upper < 0x80 && allows(CharClass::kAlphanumeric, static_cast<char>(upper)))
+    return {static_cast<char>(upper)};
+  return {};
+}
+
+std::string_view reason_for(const Token& token) {
+  if (token.escaped) return "escape";
+  return token.source.size() == 1 ? "lower_case" : "lookalike_symbol";
+}
+
+/// Punctuation and symbols are masks or noise and may be quoted. A letter may be part of a name.
+std::string describe_foreign(const Token& token) {
+  if (token.character == kInvalid) return "a byte that is not UTF-8";
+  const auto category = category_of(token.character);
+  if (category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_SO) {
+    return "the character " + std::string(token.source);
+  }
+  return category == UTF8PROC_CATEGORY_CC ? "a control character" : "a letter or digit outside A-Z and 0-9";
+}
+
+CleanLine clean_line(std::span<const Token> tokens) {
+  const auto is_trimmed = [](const Token& token) {
+    return is_blank(token.character) || is_among(token.character, kWrapping);
+  };
+  while (!tokens.empty() && is_trimmed(tokens.front())) tokens = tokens.subspan(1);
+  while (!tokens.empty() && is_trimmed(tokens.back())) tokens = tokens.first(tokens.size() - 1);
+
+  CleanLine line;
+  bool after_blank = false;
+  for (const Token& token : tokens) {
+    const int position = static_cast<int>(line.text.size()) + 1;
+    if (is_blank(token.character)) {
+      if (!after_blank) line.edits.push_back({0, position, " ", "", "space"});
+      after_blank = true;
+      continue;
+    }
+    std::string spelling = zone_spelling(token.character);
+    if (spelling.empty()) {
+      spelling = kUnread;
+      if (line.first_foreign.empty()) line.first_foreign = describe_foreign(token);
+    } else if (spelling != token.source) {
+      line.edits.push_back({0, position, std::string(token.source), spelling, reason_for(token)});
+    }
+    if (after_blank && is_letter(line.text.back()) && is_letter(spelling.front())) line.joins_words = true;
+    after_blank = false;
+    line.text += spelling;
+  }
+  return line;
+}
+
+/// Labels such as "Line 2" must go, or they would stand between the lines that they label.
+bool could_be_zone_line(std::string_view text) {
+  constexpr std::size_t kFullLine = 30;
+  constexpr int kManyDigits = 5;
+  return text.find(kFiller) != std::string_view::npos || text.size() >= kFullLine ||
+         std::ranges::count_if(text, is_digit) >= kManyDigits;
+}
+
+}  // namespace
+
+std::vector<CleanLine> clean_text(std::string_view text) {
+  std::vector<CleanLine> lines;
+  std::vector<Token> tokens;
+  const auto end_line = [&] {
+    CleanLine line = clean_line(tokens);
+    if (could_be_zone_line(line.text)) lines.push_back(std::move(line));
+    tokens.clear();
+  };
+  while (!text.empty()) {
+    const Token token = next_token(text);
+    text.remove_prefix(token.source.size());
+    if (is_among(token.character, kBreaks)) {
+      end_line();
+    } else {
+      tokens.push_back(token);
+    }
+  }
+  end_line();
+  return lines;
+}
+
+}  // namespace idlens::mrz

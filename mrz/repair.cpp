@@ -1,0 +1,250 @@
+#include "mrz/repair.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "mrz/national.h"
+
+namespace idlens::mrz {
+namespace {
+
+using std::chrono::year_month_day;
+
+constexpr auto kNowhere = std::string_view::npos;
+
+/// Each character of `from` is mistaken for the one at the same place in `to`.
+struct Lookalikes {
+  std::string_view from;
+  std::string_view to;
+  std::string_view reason;
+};
+
+constexpr Lookalikes kDigitForLetter{"012568", "OIZSGB", "letter_expected"};
+constexpr Lookalikes kLetterForDigit{"OQDILZSGB", "000112568", "digit_expected"};
+
+void replace(ParsedText& zone, int line, int column, char to, std::string_view reason) {
+  char& character = zone.lines[line][column];
+  zone.corrections.push_back({line + 1, column + 1, {character}, {to}, reason});
+  character = to;
+}
+
+/// Whether text holds only fillers and what OCR makes of them: runs of K, or one of `lone_letters`.
+bool is_misread_padding(std::string_view text, std::string_view lone_letters) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == kFiller || text[i] == 'K') continue;
+    const bool alone = i > 0 && text[i - 1] == kFiller && (i + 1 == text.size() || text[i + 1] == kFiller);
+    if (!alone || lone_letters.find(text[i]) == kNowhere) return false;
+  }
+  return true;
+}
+
+constexpr std::string_view kLoneLettersInNames = "CELSX";
+
+bool ends_in_name(const Layout& layout, int line) {
+  return std::ranges::any_of(layout.fields, [&](const FieldSpec& field) {
+    return field.meaning == Meaning::kFullName && field.spans.front().line == line;
+  });
+}
+
+/// Adds or removes fillers at a column, so that the line has its width.
+void resize_at(ParsedText& zone, int line, int column, int width) {
+  std::string& text = zone.lines[line];
+  const int change = width - static_cast<int>(text.size());
+  for (Correction& earlier : zone.corrections) {
+    if (earlier.line == line + 1 && earlier.position > column) {
+      earlier.position = std::clamp(earlier.position + change, column + 1, width + 1);
+    }
+  }
+  const std::size_t removed = std::max(-change, 0);
+  const std::string added(std::max(change, 0), kFiller);
+  zone.corrections.push_back({line + 1, column + 1, text.substr(column, removed), added, "padding_length"});
+  text.replace(column, removed, added);
+}
+
+/// No check digit covers a name, so its line is resized only where the name has plainly ended.
+bool resize_name_line(ParsedText& zone, int line, int width, bool joins_words) {
+  const std::string_view text = zone.lines[line];
+  const int length = static_cast<int>(text.size());
+  // A whole passport line is not a card's line with fillers to spare.
+  if (length == kMaxWidth) return false;
+  // The spaces may have been the missing fillers.
+  if (length < width && joins_words) return false;
+  // Germany's state code ends in two fillers of its own.
+  const std::size_t name_start = line == 0 ? 5 : 0;
+  const auto first_letter = text.find_first_not_of(kFiller, name_start);
+  auto padding = text.find(kPadding, first_letter);
+  // Two fillers end the given names, but after the surname they only announce them.
+  if (padding == kNowhere && text.ends_with("<<") && text.find("<<", name_start) < text.size() - 2) {
+    padding = text.size() - 2;
+  }
+  if (padding == kNowhere || std::cmp_greater(padding, width) ||
+      !is_misread_padding(text.substr(padding), kLoneLettersInNames)) {
+    return false;
+  }
+  resize_at(zone, line, std::min(length, width), width);
+  return true;
+}
+
+/// Resizes the line's one long run of fillers. The caller must see the composite check confirm it.
+bool resize_data_line(ParsedText& zone, int line, int width) {
+  const std::string_view text = zone.lines[line];
+  const int change = width - static_cast<int>(text.size());
+  // Just as well a line cut off before its last digit, which padding would invent one time in ten.
+  if (change == 1 && text.ends_with("<0")) return false;
+  const auto start = text.rfind(kPadding);
+  if (start == kNowhere) return false;
+  const int run_end = static_cast<int>(start + kPadding.size());
+  const auto before_run = text.find_last_not_of(kFiller, start);
+  if (before_run == kNowhere || run_end + change <= static_cast<int>(before_run) + 1) return false;
+  resize_at(zone, line, std::min(run_end, run_end + change), width);
+  return true;
+}
+
+/// A swap that the position's class dictates involves no choice, so a check that then holds confirms it.
+void repair_lookalikes(const Layout& layout, ParsedText& zone) {
+  for (int line = 0; line < std::ssize(zone.lines); ++line) {
+    const std::string& text = zone.lines[line];
+    for (int column = 0; column < std::ssize(text); ++column) {
+      const CharClass char_class = char_class_at(layout, line, column);
+      if (allows(char_class, text[column])) continue;
+      const bool after_filler = column > 0 && text[column - 1] == kFiller;
+      if (text[column] == 'K' && (after_filler || char_class == CharClass::kFillerOnly)) {
+        replace(zone, line, column, kFiller, "stray_in_padding");
+        continue;
+      }
+      const Lookalikes& pairs = is_digit(text[column]) ? kDigitForLetter : kLetterForDigit;
+      const auto index = pairs.from.find(text[column]);
+      if (index != kNowhere && allows(char_class, pairs.to[index])) {
+        replace(zone, line, column, pairs.to[index], pairs.reason);
+      }
+    }
+  }
+}
+
+/// A letter less than three fillers from the name may be an initial, and stays.
+void repair_padding(const Layout& layout, ParsedText& zone) {
+  const auto is_padding_warning = [](const Warning& warning) {
+    return warning.oddity == Oddity::kTextInNamePadding;
+  };
+  const bool name_has_strays = std::ranges::any_of(zone.document.warnings, is_padding_warning);
+  for (const FieldSpec& field : layout.fields) {
+    if (field.is_name() ? !name_has_strays : field.meaning != Meaning::kText) continue;
+    const Span span = field.spans.front();
+    const std::string_view text = text_at(zone.lines, span);
+    const auto padding = text.find(kPadding, field.is_name() ? text.find_first_not_of(kFiller) : 0);
+    if (padding == kNowhere ||
+        !is_misread_padding(text.substr(padding), field.is_name() ? kLoneLettersInNames : "")) {
+      continue;
+    }
+    for (int i = static_cast<int>(padding); i < span.length; ++i) {
+      if (text[i] != kFiller) replace(zone, span.line, span.start + i, kFiller, "stray_in_padding");
+    }
+  }
+}
+
+/// The letters O among the positions for which `is_suspect(line, column)` holds.
+template <typename Predicate>
+std::vector<Span> find_letter_o(const Lines& lines, Predicate is_suspect) {
+  std::vector<Span> found;
+  for (int line = 0; line < std::ssize(lines); ++line) {
+    for (int column = 0; column < std::ssize(lines[line]); ++column) {
+      if (lines[line][column] == 'O' && is_suspect(line, column)) found.push_back({line, column, 1});
+    }
+  }
+  return found;
+}
+
+void repair_forbidden_o(ParsedText& zone) {
+  if (letter_o_in_numbers(zone.document) != LetterO::kNeverUsed) return;
+  const Field* number = zone.document.find("document_number");
+  if (number == nullptr || number->spans.empty()) return;
+  const auto in_number = [&](int line, int column) { return number->spans.front().contains(line, column); };
+  for (const Span& letter : find_letter_o(zone.lines, in_number)) {
+    replace(zone, letter.line, letter.start, '0', kLetterForDigit.reason);
+  }
+}
+
+bool has_composite(const Layout& layout) {
+  return !layout.checks.empty() && layout.checks.back().name == "composite";
+}
+
+}  // namespace
+
+std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLine> lines,
+                                  year_month_day today) {
+  const auto is_unfit = [](const CleanLine& line) {
+    return !line.first_foreign.empty() || std::ssize(line.text) > 2L * kMaxWidth;
+  };
+  if (std::ranges::any_of(lines, is_unfit)) return std::nullopt;
+
+  ParsedText zone;
+  bool needs_checks = false;
+  bool first_line_resized = false;
+  for (int line = 0; line < std::ssize(lines); ++line) {
+    zone.lines.push_back(lines[line].text);
+    for (const Correction& edit : lines[line].edits) zone.corrections.emplace_back(edit).line = line + 1;
+    const int width = layout.widths[line];
+    if (std::ssize(zone.lines[line]) == width) continue;
+    if (ends_in_name(layout, line)) {
+      if (!resize_name_line(zone, line, width, lines[line].joins_words)) return std::nullopt;
+    } else {
+      if (!has_composite(layout) || !resize_data_line(zone, line, width)) return std::nullopt;
+      needs_checks = true;
+    }
+    first_line_resized = first_line_resized || line == 0;
+  }
+  // Prose is full of O, I and S, which the next step would turn into the digits that it lacks.
+  needs_checks = needs_checks || !has_digits_in_place(layout, zone.lines);
+
+  repair_lookalikes(layout, zone);
+  if (identify_layout(zone.lines) != &layout) return std::nullopt;
+  zone.document = interpret(layout, zone.lines, today);
+  repair_padding(layout, zone);
+  repair_forbidden_o(zone);
+  zone.document = interpret(layout, zone.lines, today);
+
+  if (needs_checks && (layout.checks.empty() || !zone.document.checks_pass())) return std::nullopt;
+  // Characters lost or gained at the start of a line shift its codes and the name, and fail no check.
+  if (first_line_resized && (zone.document.has_warning(Oddity::kUnknownState, "issuing_state") ||
+                             zone.document.has_warning(Oddity::kUnknownDocumentCode, "document_code"))) {
+    return std::nullopt;
+  }
+  return zone;
+}
+
+void repair_letter_o(ParsedText& zone, year_month_day today) {
+  constexpr std::size_t kMostSuspects = 6;
+  if (zone.document.checks_pass() || letter_o_in_numbers(zone.document) == LetterO::kUsed) return;
+  const Layout& layout = *zone.document.layout;
+  const std::vector<Span> suspects = find_letter_o(zone.lines, [&](int line, int column) {
+    bool covered = false;
+    for (std::size_t i = 0; i < layout.checks.size(); ++i) {
+      if (!layout.checks[i].covers.contains(line, column)) continue;
+      if (zone.document.checks[i].passed) return false;
+      covered = true;
+    }
+    return covered && char_class_at(layout, line, column) == CharClass::kAlphanumeric;
+  });
+  if (suspects.size() > kMostSuspects) return;
+
+  std::optional<ParsedText> solution;
+  for (unsigned choice = 1; choice < 1U << suspects.size(); ++choice) {
+    ParsedText attempt = zone;
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+      if ((choice >> i & 1U) != 0)
+        replace(attempt, suspects[i].line, suspects[i].start, '0', "chosen_by_check");
+    }
+    attempt.document = interpret(layout, attempt.lines, today);
+    if (!attempt.document.checks_pass()) continue;
+    if (solution) return;
+    solution = std::move(attempt);
+  }
+  if (!solution) return;
+  // A check that chose the repair cannot also vouch for it: a wrong digit beside a true O would pass one
+  // time in ten. So the verdicts stay those of the text as it was given.
+  solution->document.checks = zone.document.checks;
+  solution->guessed = true;
+  zone = *std::move(solution);
+}
+
+}  // namespace idlens::mrz
