@@ -1,0 +1,158 @@
+#include <gmock/gmock.h>
+
+#include "tests/mrz/specimens.h"
+
+namespace idlens::mrz::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::string& kNameLine = kPassport[0];
+const std::string& kDataLine = kPassport[1];
+
+ParsedText parse(const std::string& text) {
+  auto result = parse_text(text, kToday);
+  if (const auto* error = std::get_if<TextError>(&result))
+    throw std::invalid_argument(error->message + ": " + text);
+  return std::get<ParsedText>(std::move(result));
+}
+
+std::string error_of(const std::string& text) {
+  const auto result = parse_text(text, kToday);
+  const auto* error = std::get_if<TextError>(&result);
+  return error == nullptr ? "parsed" : std::string(fault_code(error->fault)) + ": " + error->message;
+}
+
+std::vector<std::string> corrections_of(const std::string& text) {
+  std::vector<std::string> corrections;
+  for (const Correction& each : parse(text).corrections) {
+    corrections.push_back(std::to_string(each.line) + ':' + std::to_string(each.position) + " '" + each.from +
+                          "' '" + each.to + "' " + std::string(each.reason));
+  }
+  return corrections;
+}
+
+std::string with_fillers_as(std::string_view spelling) {
+  std::string text;
+  for (const char character : joined(kPassport))
+    text += character == kFiller ? std::string(spelling) : std::string{character};
+  return text;
+}
+
+TEST(ParseText, FindsTheZoneInWhatSurroundsIt) {
+  for (const std::string& text : {
+           "MRZ line 1: " + kNameLine + "\nMRZ line 2: " + kDataLine,
+           R"({"first": ")" + kNameLine + R"(", "second": ")" + kDataLine + R"("})",
+           "> " + kNameLine + "\r> " + kDataLine + "\r\rSent from my phone on 2027-01-01 at 10:30",
+           "<pre>" + kNameLine + "<br/>" + kDataLine + "</pre>",
+           "['" + kNameLine + "', '" + kDataLine + "']",
+           kNameLine + " " + kDataLine,
+           kNameLine + "\\r\\n" + kDataLine,
+           kNameLine + kDataLine.substr(0, 28) + "\n" + kDataLine.substr(28),
+           "Please read the passport that is pasted below for me\n" + joined(kPassport) + joined(kPassport),
+       }) {
+    EXPECT_EQ(parse(text).lines, kPassport) << text;
+  }
+  EXPECT_EQ(parse(kGermanCard[0] + kGermanCard[1] + kGermanCard[2]).lines, kGermanCard);
+}
+
+TEST(ParseText, ReadsOtherSpellingsOfTheFiller) {
+  for (const std::string_view spelling :
+       {"&LT;", "&amp;lt;", "&#60;", "%3C", "\\u003c", "\\<", "‹", "＜", "<\u200B"}) {
+    EXPECT_EQ(parse(with_fillers_as(spelling)).lines, kPassport) << spelling;
+  }
+}
+
+TEST(ParseText, ListsEveryRepair) {
+  EXPECT_THAT(corrections_of(
+                  "P<P0LWIERZBOCH«marta<<<<<KK<<<<<<<<<<<<\nEW58302710 РOL85O9107F3102064<<<<<<<<<<<<<<02"),
+              ElementsAre("1:4 '0' 'O' letter_expected", "1:15 '«' '<<' lookalike_symbol",
+                          "1:17 'marta' 'MARTA' lower_case", "1:27 'KK' '<<' stray_in_padding",
+                          "1:41 '' '<<<<' padding_length", "2:11 ' ' '' space",
+                          "2:11 'Р' 'P' lookalike_symbol", "2:16 'O' '0' digit_expected"));
+  EXPECT_THAT(corrections_of(kNameLine + kDataLine), ElementsAre("2:1 '' '' line_break"));
+}
+
+TEST(ParseText, KeepsLettersThatMayBelongToTheName) {
+  for (const std::string_view ending : {"<K", "<<K", "K", "<<<KIM", "<<<LEE"}) {
+    const Lines lines = with(kPassport, 0, 21, ending);
+    EXPECT_EQ(parse(joined(lines)).lines, lines) << ending;
+  }
+  const Lines with_initials = with(kGreenCard, 2, 14, "<<<K<K");
+  EXPECT_EQ(parse(joined(with_initials)).lines, with_initials);
+}
+
+TEST(ParseText, MendsMiscountedFillers) {
+  EXPECT_EQ(parse(kNameLine + "<<K<\n" + kDataLine).lines, kPassport);
+  EXPECT_EQ(parse(kNameLine.substr(0, 36) + "\n" + kDataLine).lines, kPassport);
+  EXPECT_EQ(parse(kNameLine + "\nEW58302710POL8509107F3102064<<<<<<02").lines, kPassport);
+  EXPECT_EQ(parse(kNameLine + "\nEW58302710POL8509107F3102064<<<<<<<<<<<<<<<<02").lines, kPassport);
+  EXPECT_EQ(parse("IDD<<L8R2Y47MC5<<<<<<\n" + kGermanCard[1] + "\nWEISSMUELLER<<HANNE<<").lines, kGermanCard);
+}
+
+TEST(ParseText, NeverPadsWhatMayBeCutOff) {
+  for (const Lines& lines : {kPassport, kVisa}) {
+    for (int length = 10; length < 44; ++length) {
+      EXPECT_THAT(error_of(lines[0] + "\n" + lines[1].substr(0, length)),
+                  HasSubstr("line 2 has the wrong length: " + std::to_string(length) +
+                            " characters found, 44 expected"));
+    }
+  }
+  for (const std::string name_line :
+       {"P<POLWIERZBOCH<<", "P<POLWIERZBOCH<<MAR", "P<POLWIERZBOCH MARTA<<<<<<<<<<<<<<<",
+        "PASSPORT P<POLWIERZBOCH<<MARTA<<<<<<<<<<<<<<<<<<<<<<<"}) {
+    EXPECT_THAT(error_of(name_line + "\n" + kDataLine), HasSubstr("line 1 has the wrong length"))
+        << name_line;
+  }
+}
+
+TEST(ParseText, ACheckThatChoseARepairDoesNotPass) {
+  const ParsedText parsed = parse(joined(with(kPassport, 1, 5, "O")));
+  EXPECT_EQ(parsed.lines, kPassport);
+  EXPECT_TRUE(parsed.guessed);
+  EXPECT_FALSE(parsed.document.checks_pass());
+}
+
+TEST(ParseText, TheIssuerDecidesTheLetterO) {
+  const Lines turkish{"P<TURAKSOYDAN<<ELA<<<<<<<<<<<<<<<<<<<<<<<<<<",
+                      "U1O2048171TUR8509107F3102064<<<<<<<<<<<<<<00"};
+  EXPECT_TRUE(parse(joined(turkish)).document.checks_pass());
+  const Lines with_zero = with(with(turkish, 1, 0, kDataLine), 1, 5, "O");
+  EXPECT_EQ(parse(joined(with_zero)).lines, with_zero);
+
+  const ParsedText dutch = parse(joined(with(with(kPassport, 0, 2, "NLD"), 1, 5, "O")));
+  EXPECT_EQ(dutch.document.value("document_number"), "EW5830271");
+  EXPECT_TRUE(dutch.document.checks_pass());
+}
+
+TEST(ParseText, ErrorsNameTheCause) {
+  EXPECT_THAT(error_of(""), HasSubstr("no_zone"));
+  EXPECT_THAT(error_of(joined(with(kPassport, 0, 0, "CRFRA"))), HasSubstr("no_zone"));
+  EXPECT_THAT(error_of(joined(Lines(3, "SOLID GOLD IS SOLD ILLS DOZ SOIL BIGS"))), HasSubstr("no_zone"));
+  EXPECT_THAT(error_of(kDataLine), HasSubstr("missing_line: a line is missing: one line of 44"));
+  EXPECT_THAT(error_of(kGermanCard[0]), HasSubstr("one line of 30 characters found, three needed"));
+  EXPECT_THAT(error_of(kGermanCard[0] + "\n" + kGermanCard[1]),
+              HasSubstr("two lines of 30 characters found, three needed"));
+  EXPECT_THAT(error_of(kGermanCard[1] + "\n" + kGermanCard[2]),
+              HasSubstr("two lines of 30 characters found, three needed"));
+  EXPECT_THAT(error_of(kNameLine + kDataLine.substr(1)), HasSubstr("line_length: one unbroken line of 87"));
+  EXPECT_THAT(error_of(joined(with(kGermanCard, 2, 4, "##"))),
+              HasSubstr("the character # at line 3, position 5"));
+  EXPECT_THAT(error_of(joined(with(kPassport, 1, 0, "?"))),
+              HasSubstr("the character ? at line 2, position 1"));
+  EXPECT_THAT(error_of(joined(with(kPassport, 0, 6, "\xFF"))), HasSubstr("not UTF-8 at line 1, position 7"));
+  EXPECT_THAT(error_of(joined(with(kPassport, 0, 6, "Ñ"))),
+              HasSubstr("a letter or digit outside A-Z and 0-9 at line 1"));
+  EXPECT_THAT(error_of(joined(kPassport) + joined(kGermanCard)), HasSubstr("many_zones"));
+}
+
+TEST(ParseText, TakesTextUpToItsLimit) {
+  std::string text = joined(kPassport);
+  while (text.size() < kMaxTextBytes) text += "<\n";
+  EXPECT_EQ(parse(text).lines, kPassport);
+  EXPECT_THAT(error_of(text + "<"), HasSubstr("too_long"));
+}
+
+}  // namespace
+}  // namespace idlens::mrz::test
