@@ -1,23 +1,49 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(Threads REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(valijson REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+pkg_check_modules(MODP_BASE64 REQUIRED IMPORTED_TARGET GLOBAL stringencoders)
 
 add_library(idlens_server STATIC
+  base64.cpp
   cli/parse_command.cpp
   cli/scan_command.cpp
+  cli/serve_command.cpp
   cli/terminal.cpp
+  http/byte_budget.cpp
+  http/connections.cpp
+  http/guarded_server.cpp
+  http/loopback.cpp
+  http/metered_stream.cpp
+  http/routes.cpp
   json.cpp
+  json_parser.cpp
+  log.cpp
+  mcp/dispatcher.cpp
+  mcp/mirrored_headers.cpp
+  mcp/object_schema.cpp
+  mcp/request_state.cpp
+  mcp/toolbox.cpp
   scan/advice.cpp
   scan/image_file.cpp
+  scan/image_roots.cpp
   scan/result.cpp
+  scan/result_schema.cpp
   scan/scan_image.cpp
+  scan/scan_service.cpp
   scan/worker_pool.cpp
+  tools/retake.cpp
+  tools/scan_document.cpp
+  tools/stored_scans.cpp
+  tools/summary.cpp
 )
 target_compile_definitions(idlens_server PUBLIC IDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(idlens_server
-  PUBLIC idlens_mrz idlens_ocr nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE fmt::fmt)
+  PUBLIC idlens_mrz idlens_ocr idlens_storage nlohmann_json::nlohmann_json PkgConfig::HTTPLIB
+  PRIVATE fmt::fmt PkgConfig::MODP_BASE64 simdjson::simdjson spdlog::spdlog valijson)
 # A scan's time goes to ocr/ and the libraries. Here -O3 would only double the time to build.
 target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -9,6 +9,18 @@
 
 namespace idlens::server {
 
+inline constexpr int kLongestRetainHours = 8760;
+
+struct ServeCommand {
+  std::string host = "127.0.0.1";
+  int port = 8377;
+  std::filesystem::path data_dir;
+  std::filesystem::path key_file;
+  std::vector<std::filesystem::path> image_roots;
+  unsigned workers = 1;
+  int max_retain_hours = kLongestRetainHours;
+};
+
 struct ScanCommand {
   std::vector<std::filesystem::path> paths;
   bool json = false;
@@ -20,6 +32,7 @@ struct ParseCommand {
   std::optional<std::chrono::year_month_day> today;
 };
 
+int run(const ServeCommand& command);
 int run(const ScanCommand& command);
 int run(const ParseCommand& command);
 

@@ -1,0 +1,46 @@
+#include "server/mcp/object_schema.h"
+
+#include <nlohmann/json.hpp>
+#include <valijson/adapters/nlohmann_json_adapter.hpp>
+#include <valijson/schema_parser.hpp>
+#include <valijson/validator.hpp>
+
+namespace idlens::server::mcp {
+
+using valijson::adapters::NlohmannJsonAdapter;
+
+struct ObjectSchema::Compiled {
+  OrderedJson properties;
+  valijson::Schema schema;
+};
+
+ObjectSchema::ObjectSchema(const OrderedJson& schema) {
+  auto compiled = std::make_shared<Compiled>();
+  compiled->properties = schema.at("properties");
+  const Json source(schema);
+  valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(source), compiled->schema);
+  compiled_ = std::move(compiled);
+}
+
+std::optional<std::string> ObjectSchema::find_fault(const Json& object) const {
+  valijson::ValidationResults faults;
+  valijson::Validator validator(valijson::Validator::kStrongTypes);
+  if (validator.validate(compiled_->schema, NlohmannJsonAdapter(object), &faults)) return std::nullopt;
+
+  // The context is "<root>", then "[name]" when the fault lies in a property. There, valijson's own words
+  // do not say what was expected, and the property's schema does.
+  const valijson::ValidationResults::Error& fault = *faults.begin();
+  std::string names;
+  for (const auto& [name, property] : compiled_->properties.items()) {
+    if (fault.context.size() > 1 && fault.context[1] == "[" + name + "]") {
+      OrderedJson rule = property;
+      for (const char* remark : {"title", "description", "default"}) rule.erase(remark);
+      return name + " must match " + to_text(rule) + ".";
+    }
+    names += (names.empty() ? "" : ", ") + name;
+  }
+  constexpr std::size_t kMaxDescription = 200;  // It quotes the name of an unknown property.
+  return fault.description.substr(0, kMaxDescription) + " The properties are: " + names + ".";
+}
+
+}  // namespace idlens::server::mcp
