@@ -1,0 +1,1 @@
+"""The networks that ocr/ runs, and what trains them."""

@@ -1,0 +1,1 @@
+"""Draws identity documents of nobody, and photographs them badly."""

@@ -1,0 +1,176 @@
+"""Trains one network on freshly rendered samples and writes models/NAME.weights.
+
+python -m models.train reader --minutes 9
+"""
+
+import argparse
+import os
+import queue
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.utils.data import DataLoader, IterableDataset
+
+from .networks import build, export
+from .render.textures import Stock
+from .samples import INPUT_SCALE, SAMPLERS, Sample
+
+BATCH = {"finder": 96, "spotter": 128, "reader": 384}
+REMEMBERED_BATCHES = 1500
+REPORT_SECONDS = 30
+
+
+class Rendered(IterableDataset):
+    def __init__(self, name: str, seed: int) -> None:
+        self.name, self.seed = name, seed
+
+    def __iter__(self) -> Iterator[Sample]:
+        cv2.setNumThreads(0)
+        rng = np.random.default_rng([self.seed, torch.utils.data.get_worker_info().id])
+        stock, size = Stock(rng), BATCH[self.name]
+        while True:
+            samples = [SAMPLERS[self.name](rng, stock)]
+            while sum(len(inputs) for inputs, _ in samples) < size:
+                samples.append(SAMPLERS[self.name](rng, stock))
+            inputs, targets = (np.concatenate(part)[:size] for part in zip(*samples, strict=True))
+            yield inputs, targets
+
+
+class Memory:
+    """Recent samples, to draw batches from: a GPU learns faster than the processors can render."""
+
+    def __init__(self, first: tuple[Tensor, ...], device: str) -> None:
+        self.batch, self.added, self.device = len(first[0]), 0, device
+        self.capacity = self.batch * (REMEMBERED_BATCHES if device == "cuda" else 50)
+        self.parts = [part.new_empty((self.capacity, *part.shape[1:]), device=device) for part in first]
+        self.add(first)
+
+    def add(self, batch: tuple[Tensor, ...]) -> None:
+        start = self.added % self.capacity
+        for stored, part in zip(self.parts, batch, strict=True):
+            stored[start : start + self.batch] = part
+        self.added += self.batch
+
+    def draw(self) -> list[Tensor]:
+        chosen = torch.randint(min(self.added, self.capacity), (self.batch,), device=self.device)
+        return [part[chosen] for part in self.parts]
+
+
+def _mean_where(values: Tensor, mask: Tensor) -> Tensor:
+    return (values * mask).sum() / (mask.sum() + 1)
+
+
+def _map_loss(output: Tensor, target: Tensor, flags: int) -> Tensor:
+    """Plane 0 says where something is. There, the next planes are measures and the last `flags` are bits."""
+    target = target.float()
+    present, end = target[:, 0] > 0, target.shape[1] - flags
+    presence = functional.binary_cross_entropy_with_logits(output[:, 0], present.float(), reduction="none")
+    measures = functional.smooth_l1_loss(output[:, 1:end], target[:, 1:end], reduction="none", beta=0.05)
+    bits = functional.binary_cross_entropy_with_logits(output[:, end:], target[:, end:], reduction="none")
+    detail = measures.sum(1) + 0.3 * bits.sum(1)
+    return 8 * _mean_where(presence, target[:, 0] >= 0) + _mean_where(detail, present)
+
+
+def loss_of(name: str, network: nn.Module, inputs: Tensor, target: Tensor) -> Tensor:
+    images = (inputs[:, None].float() / INPUT_SCALE).contiguous(memory_format=torch.channels_last)
+    with torch.autocast("cuda", torch.bfloat16, enabled=inputs.is_cuda, cache_enabled=False):
+        output = network(images).float()
+    if name == "reader":
+        return functional.cross_entropy(output[:, :, 0], target)
+    return _map_loss(output, target, flags=2 if name == "spotter" else 0)
+
+
+def replayed_on_gpu(step: Callable[[], None]) -> Callable[[], None]:
+    """Records the step once: for networks this small, launching the kernels costs more than running them."""
+    warm_up = torch.cuda.Stream()
+    warm_up.wait_stream(torch.cuda.current_stream())
+    with torch.cuda.stream(warm_up):
+        for _ in range(3):
+            step()
+    torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    return graph.replay
+
+
+def render_in_background(name: str, seed: int, workers: int) -> queue.Queue:
+    batches = iter(DataLoader(Rendered(name, seed), batch_size=None, num_workers=workers, collate_fn=tuple))
+    ready: queue.Queue = queue.Queue(64)
+
+    def fetch() -> None:
+        for batch in batches:
+            ready.put(tuple(map(torch.from_numpy, batch)))
+
+    threading.Thread(target=fetch, daemon=True).start()
+    return ready
+
+
+def train(args: argparse.Namespace) -> None:
+    start, name = time.monotonic(), args.network
+    fresh = render_in_background(name, args.seed, args.workers)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    torch.manual_seed(args.seed)
+    torch.backends.cudnn.benchmark = True
+    network = build(name).to(device, memory_format=torch.channels_last)
+    checkpoint = args.output / "checkpoints" / f"{name}.pt"
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    if args.resume:
+        network.load_state_dict(torch.load(checkpoint, map_location=device))
+    rate = torch.zeros((), device=device)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), rate, weight_decay=0.03, fused=True, capturable=device == "cuda"
+    )
+    memory = Memory(fresh.get(), device)
+    batch, recent_loss = memory.draw(), torch.zeros((), device=device)
+
+    def learn() -> None:
+        optimiser.zero_grad()
+        loss = loss_of(name, network, *batch)
+        loss.backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 2)
+        optimiser.step()
+        recent_loss.lerp_(loss.detach(), 0.01)
+
+    step = replayed_on_gpu(learn) if device == "cuda" else learn
+    steps, reports = 0, 0
+    while (progress := (time.monotonic() - start) / (60 * args.minutes)) < 1:
+        # Wait for the renderers rather than learn the same samples by heart.
+        while not fresh.empty() or steps * memory.batch > args.reuse * memory.added:
+            memory.add(fresh.get())
+        for slot, part in zip(batch, memory.draw(), strict=True):
+            slot.copy_(part)
+        steps += 1
+        rate.fill_(args.rate * min(steps / 300, 1, 1.3 * (1 - progress)))
+        step()
+        if time.monotonic() - start > REPORT_SECONDS * (reports + 1):
+            reports += 1
+            print(f"{name} {progress:4.0%} steps {steps} samples {memory.added} loss {recent_loss:.4f}")
+            torch.save(network.state_dict(), checkpoint)
+    print(f"{name} done: steps {steps} samples {memory.added} loss {recent_loss:.4f}")
+    torch.save(network.state_dict(), checkpoint)
+    export(network, args.output / f"{name}.weights")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("network", choices=list(SAMPLERS))
+    parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--workers", type=int, default=os.cpu_count(), help="rendering processes")
+    parser.add_argument("--rate", type=float, default=3e-3, help="peak learning rate")
+    parser.add_argument("--reuse", type=float, default=12, help="times that a sample is learnt, at most")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--resume", action="store_true", help="start from the last checkpoint")
+    parser.add_argument("--output", type=Path, default=Path(__file__).parent)
+    train(parser.parse_args())
+
+
+if __name__ == "__main__":
+    main()
