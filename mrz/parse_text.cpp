@@ -61,10 +61,12 @@ std::vector<CleanLine> rewrap(const Layout& layout, std::span<const CleanLine> p
 /// Reads text that lost its line breaks, or was wrapped at another width, from `first` on.
 std::optional<Candidate> read_rewrapped(const Layout& layout, std::span<const CleanLine> lines,
                                         std::size_t first, year_month_day today) {
+  constexpr std::size_t kMostPieces = 6;
+  const std::size_t limit = std::min(lines.size(), first + kMostPieces);
   const int total = std::accumulate(layout.widths.begin(), layout.widths.end(), 0);
   std::ptrdiff_t length = 0;
   std::size_t end = first;
-  while (end < lines.size() && length < total) length += std::ssize(lines[end++].text);
+  while (end < limit && length < total) length += std::ssize(lines[end++].text);
   if (length != total) return std::nullopt;
   auto zone = read_as(layout, rewrap(layout, lines.subspan(first, end - first)), today);
   if (!zone) return std::nullopt;

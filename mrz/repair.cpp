@@ -172,8 +172,11 @@ bool has_composite(const Layout& layout) {
 
 std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLine> lines,
                                   year_month_day today) {
+  // The shortest line that can be mended: a one-letter name and its padding.
+  constexpr std::size_t kShortestLine = 1 + kPadding.size();
   const auto is_unfit = [](const CleanLine& line) {
-    return !line.first_foreign.empty() || std::ssize(line.text) > 2L * kMaxWidth;
+    return !line.first_foreign.empty() || line.text.size() < kShortestLine ||
+           std::ssize(line.text) > 2L * kMaxWidth;
   };
   if (std::ranges::any_of(lines, is_unfit)) return std::nullopt;
 

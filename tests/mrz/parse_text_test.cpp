@@ -8,8 +8,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const std::string& kNameLine = kPassport[0];
-const std::string& kDataLine = kPassport[1];
+const std::string kNameLine = kPassport[0];
+const std::string kDataLine = kPassport[1];
 
 ParsedText parse(const std::string& text) {
   auto result = parse_text(text, kToday);
@@ -41,19 +41,18 @@ std::string with_fillers_as(std::string_view spelling) {
 }
 
 TEST(ParseText, FindsTheZoneInWhatSurroundsIt) {
-  for (const std::string& text : {
-           "MRZ line 1: " + kNameLine + "\nMRZ line 2: " + kDataLine,
-           R"({"first": ")" + kNameLine + R"(", "second": ")" + kDataLine + R"("})",
-           "> " + kNameLine + "\r> " + kDataLine + "\r\rSent from my phone on 2027-01-01 at 10:30",
-           "<pre>" + kNameLine + "<br/>" + kDataLine + "</pre>",
-           "['" + kNameLine + "', '" + kDataLine + "']",
-           kNameLine + " " + kDataLine,
-           kNameLine + "\\r\\n" + kDataLine,
-           kNameLine + kDataLine.substr(0, 28) + "\n" + kDataLine.substr(28),
-           "Please read the passport that is pasted below for me\n" + joined(kPassport) + joined(kPassport),
-       }) {
-    EXPECT_EQ(parse(text).lines, kPassport) << text;
-  }
+  const std::vector<std::string> texts{
+      "MRZ line 1: " + kNameLine + "\nMRZ line 2: " + kDataLine,
+      R"({"first": ")" + kNameLine + R"(", "second": ")" + kDataLine + R"("})",
+      "> " + kNameLine + "\r> " + kDataLine + "\r\rSent from my phone on 2027-01-01 at 10:30",
+      "<pre>" + kNameLine + "<br/>" + kDataLine + "</pre>",
+      "['" + kNameLine + "', '" + kDataLine + "']",
+      kNameLine + " " + kDataLine,
+      kNameLine + "\\r\\n" + kDataLine,
+      kNameLine + kDataLine.substr(0, 28) + "\n" + kDataLine.substr(28),
+      "Please read the passport that is pasted below for me\n" + joined(kPassport) + joined(kPassport),
+  };
+  for (const std::string& text : texts) EXPECT_EQ(parse(text).lines, kPassport) << text;
   EXPECT_EQ(parse(kGermanCard[0] + kGermanCard[1] + kGermanCard[2]).lines, kGermanCard);
 }
 
@@ -94,7 +93,7 @@ TEST(ParseText, MendsMiscountedFillers) {
 TEST(ParseText, NeverPadsWhatMayBeCutOff) {
   for (const Lines& lines : {kPassport, kVisa}) {
     for (int length = 10; length < 44; ++length) {
-      EXPECT_THAT(error_of(lines[0] + "\n" + lines[1].substr(0, length)),
+      EXPECT_THAT(error_of(joined({lines[0], lines[1].substr(0, length)})),
                   HasSubstr("line 2 has the wrong length: " + std::to_string(length) +
                             " characters found, 44 expected"));
     }
@@ -102,7 +101,7 @@ TEST(ParseText, NeverPadsWhatMayBeCutOff) {
   for (const std::string name_line :
        {"P<POLWIERZBOCH<<", "P<POLWIERZBOCH<<MAR", "P<POLWIERZBOCH MARTA<<<<<<<<<<<<<<<",
         "PASSPORT P<POLWIERZBOCH<<MARTA<<<<<<<<<<<<<<<<<<<<<<<"}) {
-    EXPECT_THAT(error_of(name_line + "\n" + kDataLine), HasSubstr("line 1 has the wrong length"))
+    EXPECT_THAT(error_of(joined({name_line, kDataLine})), HasSubstr("line 1 has the wrong length"))
         << name_line;
   }
 }
