@@ -201,10 +201,12 @@ OrderedJson authenticity_section(const Zone& zone) {
   if (!zone.recognized()) return {{"overall", "not_checked"}, {"checks", std::move(checks)}};
 
   const bool digits_hold = zone.verdict == Verdict::kPassed;
-  checks.push_back(
-      {{"name", "check_digits"},
-       {"result", digits_hold ? "pass" : "fail"},
-       {"detail", digits_hold ? "Every check digit holds." : "A check digit fails as printed."}});
+  if (!zone.document->checks.empty()) {
+    checks.push_back(
+        {{"name", "check_digits"},
+         {"result", digits_hold ? "pass" : "fail"},
+         {"detail", digits_hold ? "Every check digit holds." : "A check digit fails: see mrz.checks."}});
+  }
   for (const mrz::Warning& warning : zone.document->warnings) {
     const OddityWords words = words_for(warning.oddity);
     checks.push_back({{"name", words.name},

@@ -1,0 +1,96 @@
+# shellcheck shell=bash
+# Installing and building, for ./run and .ci/run. A step whose work is done costs almost nothing.
+
+root=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+build=$root/build
+
+program_packages=(
+  g++ cmake ninja-build pkgconf
+  # mrz/
+  iso-codes libutf8proc-dev
+  # ocr/
+  libexif-dev libhwy-dev libjpeg62-turbo-dev libleptonica-dev libopencv-core-dev libopencv-imgproc-dev
+  libspng-dev libwebp-dev
+  # storage/
+  libsodium-dev libsqlite3-dev
+  # server/; httplib's pkg-config file asks for the last three
+  libcli11-dev libcpp-httplib-dev libfmt-dev libmodpbase64-dev libsimdjson-dev libspdlog-dev libvalijson-dev
+  nlohmann-json3-dev libbrotli-dev libssl-dev zlib1g-dev
+)
+test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
+
+fail() {
+  echo "run: $*" >&2
+  exit 1
+}
+
+have() { command -v "$1" >/dev/null; }
+
+install_packages() {
+  have dpkg-query || fail "this script needs Debian. Elsewhere, install your system's versions of these" \
+    "packages and build with CMake: $*"
+  local installed package missing=() as_root=()
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package};' "$@" 2>/dev/null || true)
+  for package in "$@"; do
+    [[ ";$installed" == *";installed $package;"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    have sudo || fail "as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}"
+  # One unreachable source fails the update, though the packages may all come from another.
+  "${as_root[@]}" apt-get -qq update || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}"
+}
+
+# Puts a conda-forge package on PATH, in a folder of its own under build/. Returns 1 where there is no conda.
+use_conda_package() {
+  local prefix=$build/tools/$1 spec=$2 conda
+  if [[ ! -x $prefix/bin/$1 ]]; then
+    conda=$(command -v micromamba mamba conda | head -n 1) || true
+    [[ -n $conda ]] || return 1
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$spec" ||
+      fail "$spec could not be installed from conda-forge"
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+node_is_at_least() { have node && have npm && (($(node -p 'parseInt(process.versions.node)') >= $1)); }
+
+install_node_modules() {
+  # The MCP client asks for Node 20. What the tests use of it also runs on Debian 12's Node 18.
+  node_is_at_least 20 || use_conda_package node 'nodejs>=22' || node_is_at_least 18 || install_packages nodejs npm
+  node_is_at_least 18 || fail "the tests need Node.js 20 or later, with npm, on PATH"
+  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+    (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund)
+}
+
+# build_targets TARGET...: uses the generator of an existing build folder, whichever that is.
+build_targets() {
+  [[ -f $build/build.ninja || -f $build/Makefile ]] ||
+    cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=Release --log-level=WARNING
+  cmake --build "$build" --parallel "$(nproc)" --target "$@"
+}
+
+set_up_program() {
+  install_packages "${program_packages[@]}"
+  build_targets idlens
+}
+
+set_up_benchmark() {
+  set_up_program
+  install_node_modules
+  build_targets bare_decode
+}
+
+set_up_tests() {
+  install_packages "${program_packages[@]}" "${test_packages[@]}"
+  install_node_modules
+  build_targets idlens
+  grep -q '^IDLENS_BUILD_TESTS:BOOL=ON' "$build/CMakeCache.txt" ||
+    cmake -S "$root" -B "$build" -DIDLENS_BUILD_TESTS=ON --log-level=WARNING
+  build_targets all
+}

@@ -1,0 +1,2 @@
+add_executable(bare_decode bare_decode.cpp)
+target_link_libraries(bare_decode PRIVATE idlens_ocr idlens_opencv)

@@ -1,0 +1,107 @@
+// `idlens scan` and `idlens parse`.
+import assert from "node:assert/strict";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { filesUnder, runProgram, temporaryFolder } from "./support/program.js";
+import {
+  cutPassport,
+  idCard,
+  largePassport,
+  noDocument,
+  parseJsonLines,
+  passport,
+} from "./support/samples.js";
+
+const ZONE = "P<UTOVARNELL<<ODILE<MARGIT<<<<<<<<<<<<<<<<<<\nQ47T209184UTO8103170F3108099KX55120<<<<<<<48";
+
+test("scan --json answers in the order given, whichever file finishes first, and stores nothing", () => {
+  const home = temporaryFolder();
+  const samples = [largePassport, noDocument, idCard, passport];
+  const { status, stdout } = runProgram(
+    ["scan", "--json", "--jobs", "4", "--mode", "mrz", ...samples.map((s) => s.path)],
+    { home },
+  );
+  assert.equal(status, 0);
+  assert.deepEqual(
+    parseJsonLines(stdout).map((result) => [result.file, result.mrz.lines, result.scan_id]),
+    samples.map((sample) => [sample.path, sample.mrz ?? [], null]),
+  );
+  assert.equal(filesUnder(home).size, 0);
+});
+
+test("scan walks a folder in name order, reports each bad file and goes on", () => {
+  const folder = temporaryFolder();
+  mkdirSync(join(folder, "b"));
+  writeFileSync(join(folder, "a.jpg"), "This is not an image at all.");
+  writeFileSync(join(folder, ".hidden"), "");
+  copyFileSync(passport.path, join(folder, "b/c.jpg"));
+  symlinkSync(folder, join(folder, "b/loop"));
+  const { status, stdout, stderr } = runProgram(["scan", "--json", join(folder, "missing.jpg"), folder]);
+  assert.equal(status, 1);
+  assert.deepEqual(
+    parseJsonLines(stdout).map((result) => [
+      result.file.slice(folder.length),
+      result.error?.code ?? result.mrz.status,
+    ]),
+    [
+      ["/missing.jpg", "file_unavailable"],
+      ["/a.jpg", "unsupported_media_type"],
+      ["/b/c.jpg", "passed"],
+    ],
+  );
+  assert.match(stderr, /missing\.jpg: .*No such file/);
+});
+
+test("the table shows fields and advice, and a file's name cannot drive the terminal", () => {
+  const hostile = join(temporaryFolder(), "a\x1b[2J\u009b\nb.jpg");
+  copyFileSync(passport.path, hostile);
+  const lines = runProgram(["scan", hostile, cutPassport.path]).stdout.split("\n");
+  assert.match(lines[0], /^RESULT +KIND/);
+  assert.match(lines[1], new RegExp(`^passed +passport .*${passport.surname}.*a\\?\\[2J\\?\\?b\\.jpg$`));
+  assert.match(lines[2], /^cropped/);
+  assert.match(lines[3], /Retake: .*left/);
+});
+
+test("parse --json judges dates as on --today", () => {
+  const parse = (today) =>
+    JSON.parse(runProgram(["parse", "--json", "--today", today], { input: ZONE }).stdout);
+  const lastDay = parse("2031-08-09");
+  assert.deepEqual(lastDay.holder, {
+    surname: "VARNELL",
+    given_names: "ODILE MARGIT",
+    full_name: "ODILE MARGIT VARNELL",
+    birth_date: "1981-03-17",
+    sex: "F",
+    nationality: "UTO",
+    age: 50,
+  });
+  assert.deepEqual([lastDay.document.is_expired, lastDay.document.days_remaining], [false, 0]);
+  assert.equal(parse("2031-08-10").document.is_expired, true);
+});
+
+test("parse lists repairs and failed checks, and a failed check is no error", () => {
+  const { status, stdout } = runProgram(["parse"], { input: ZONE.replace("810317", "81O318") });
+  assert.equal(status, 0);
+  assert.match(stdout, /^result +check_digit$/m);
+  assert.match(stdout, /^failed check +birth_date$/m);
+  assert.match(stdout, /^corrected +line 2, position 16: 'O' to '0'/m);
+});
+
+test("parse exits with 1 when there is no zone", () => {
+  const { status, stdout, stderr } = runProgram(["parse", "--json"], { input: "hello" });
+  assert.deepEqual([status, JSON.parse(stdout).error.code], [1, "no_zone"]);
+  assert.match(stderr, /no machine readable zone/i);
+});
+
+test("a wrong command line exits with 2 and names the option", () => {
+  for (const args of [
+    ["parse", "--today", "2027-02-30"],
+    ["scan", "--mode", "fast", "x"],
+    ["scan", "--jobs", "0", "x"],
+  ]) {
+    const { status, stderr } = runProgram(args);
+    assert.equal(status, 2);
+    assert.ok(stderr.includes(args[1]), stderr);
+  }
+});

@@ -1,0 +1,136 @@
+// The official MCP client against the built server. The client holds every result to its output schema.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { filesUnder, temporaryFolder, withServer } from "./support/program.js";
+import { cutPassport, idCard, passport, samplesFolder } from "./support/samples.js";
+import { VERSION } from "./support/wire.js";
+
+const args = ["--image-root", samplesFolder];
+
+/** With `answerForm`, the client declares form elicitation. */
+async function withClient(server, answerForm, body) {
+  const client = new Client(
+    { name: "idlens-test", version: "1" },
+    {
+      capabilities: answerForm ? { elicitation: { form: {} } } : {},
+      versionNegotiation: { mode: { pin: VERSION } },
+    },
+  );
+  if (answerForm) client.setRequestHandler("elicitation/create", ({ params }) => answerForm(params));
+  await client.connect(new StreamableHTTPClientTransport(server.url));
+  try {
+    await client.listTools();
+    return await body((name, toolArguments) => client.callTool({ name, arguments: toolArguments }));
+  } finally {
+    await client.close();
+  }
+}
+
+function assertNoTrace(server, sample) {
+  const written = [...filesUnder(server.home), ["the log", Buffer.from(server.output())]];
+  for (const secret of [sample.surname, sample.given_names, ...sample.mrz].filter(Boolean)) {
+    for (const [name, bytes] of written) assert.ok(!bytes.includes(secret), `${name} holds document data`);
+  }
+}
+
+test("a scan outlives SIGKILL, is fetched and deleted, and no file or log ever holds the name", async () => {
+  const home = temporaryFolder();
+  const scan = await withServer({ args, home }, async (server) => {
+    const result = await withClient(server, null, (call) =>
+      call("scan_document", { image_base64: passport.base64, reference: "case-17" }),
+    );
+    await server.stop("SIGKILL");
+    assertNoTrace(server, passport);
+    for (const [name, bytes] of filesUnder(home)) assert.ok(!bytes.includes("case-17"), name);
+    return result.structuredContent;
+  });
+  assert.equal(scan.mrz.status, "passed");
+  assert.deepEqual(scan.mrz.lines, passport.mrz);
+  assert.equal(scan.holder.surname, passport.surname);
+  assert.equal(scan.holder.given_names, passport.given_names);
+  assert.equal(scan.meta.reference, "case-17");
+  assert.equal(scan.retake, null);
+
+  await withServer({ args, home }, async (server) => {
+    await withClient(server, null, async (call) => {
+      const { scan_id } = scan;
+      assert.deepEqual((await call("get_scan", { scan_id })).structuredContent, scan);
+      assert.deepEqual((await call("delete_scan", { scan_id })).structuredContent, {
+        id: scan_id,
+        deleted: true,
+      });
+      assert.equal((await call("get_scan", { scan_id })).isError, true);
+    });
+    await server.stop();
+    assertNoTrace(server, passport);
+  });
+});
+
+test("image_path reads a card inside the image root", () =>
+  withServer({ args }, async (server) => {
+    const result = await withClient(server, null, (call) =>
+      call("scan_document", { image_path: idCard.path }),
+    );
+    assert.deepEqual(result.structuredContent.mrz.lines, idCard.mrz);
+    assert.equal(result.structuredContent.mrz.layout, "TD1");
+    assert.deepEqual(JSON.parse(result.content[1].text), result.structuredContent);
+  }));
+
+/** Scans the cut photo, giving each form the next answer. The last answer is repeated. */
+function scanCutPhoto(answers) {
+  const forms = [];
+  const answerForm = (form) => answers[Math.min(forms.push(form), answers.length) - 1];
+  return withServer({ args }, async (server) => {
+    const result = await withClient(server, answers.length > 0 && answerForm, (call) =>
+      call("scan_document", { image_base64: cutPassport.base64 }),
+    );
+    assertNoTrace(server, passport);
+    return { forms, scan: result.structuredContent, summary: result.content[0].text };
+  });
+}
+
+const accept = (content) => ({ action: "accept", content });
+
+function assertPartial(scan) {
+  assert.equal(scan.meta.status, "unreadable");
+  assert.equal(scan.mrz.status, "failed");
+  assert.equal(scan.mrz.reason, "cropped");
+  assert.deepEqual(scan.retake.sides, ["left"]);
+  assert.match(scan.retake.message, /left/);
+}
+
+test("a retake with a new photo completes with that photo's fields", async () => {
+  const { forms, scan } = await scanCutPhoto([accept({ choice: "retake", image_path: passport.file })]);
+  assert.equal(forms.length, 1);
+  assert.match(forms[0].message, /left/);
+  assert.deepEqual(scan.mrz.lines, passport.mrz);
+  assert.equal(scan.retake, null);
+  assert.ok(scan.scan_id);
+});
+
+for (const answer of [accept({ choice: "keep" }), { action: "decline" }, { action: "cancel" }]) {
+  test(`${answer.content?.choice ?? answer.action} completes with the partial result, stored`, async () => {
+    const { forms, scan } = await scanCutPhoto([answer]);
+    assert.equal(forms.length, 1);
+    assertPartial(scan);
+    assert.ok(scan.scan_id);
+  });
+}
+
+test("a retake with no new photo stores nothing, and tells the model to call again", async () => {
+  const { scan, summary } = await scanCutPhoto([accept({ choice: "retake" })]);
+  assertPartial(scan);
+  assert.equal(scan.scan_id, null);
+  assert.match(summary, /call scan_document again/);
+});
+
+test("a new photo that is cut too is asked about again, but not for ever", async () => {
+  const { forms, scan } = await scanCutPhoto([accept({ choice: "retake", image_path: cutPassport.file })]);
+  assert.equal(forms.length, 3);
+  assertPartial(scan);
+});
+
+test("a client with no elicitation gets a complete result with retake filled in", async () => {
+  assertPartial((await scanCutPhoto([])).scan);
+});

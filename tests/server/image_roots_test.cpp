@@ -1,0 +1,67 @@
+#include "server/scan/image_roots.h"
+
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "tests/temporary_folder.h"
+
+namespace idlens::server {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ImageRootsTest : public ::testing::Test {
+ protected:
+  ImageRootsTest() {
+    for (const char* name : {"root/sub", "root-twin", "second"}) fs::create_directories(folder / name);
+    std::ofstream(folder / "root/sub/photo") << "inside";
+    std::ofstream(folder / "second/other") << "second";
+    std::ofstream(folder / "root-twin/photo") << "outside";
+    fs::create_symlink("root", folder / "alias");
+    roots = std::get<ImageRoots>(ImageRoots::open({folder / "alias", folder / "second/"}));
+  }
+
+  [[nodiscard]] std::string read(const std::string& path) const {
+    const Outcome<std::string> file = roots.read(path);
+    const auto* failure = std::get_if<Failure>(&file);
+    return failure != nullptr ? failure->message : std::get<std::string>(file);
+  }
+
+  testing::TemporaryFolder folder;
+  ImageRoots roots;
+};
+
+TEST_F(ImageRootsTest, ReadsByEveryPathThatStaysInside) {
+  fs::create_symlink("sub/photo", folder / "root/link");
+  for (const fs::path& path : {fs::path("sub/photo"), fs::path("sub/../link"), folder / "root/sub/photo",
+                               folder / "alias/sub/photo"}) {
+    EXPECT_EQ(read(path), "inside") << path;
+  }
+  EXPECT_EQ(read("other"), "second");
+  EXPECT_EQ(read(folder / "second/other"), "second");
+}
+
+TEST_F(ImageRootsTest, EveryWayOutLooksLikeAMissingFile) {
+  fs::create_symlink("../root-twin", folder / "root/relative");
+  fs::create_symlink(folder / "root-twin/photo", folder / "root/absolute");
+  for (const fs::path& path :
+       {fs::path("../root-twin/photo"), fs::path("relative/photo"), fs::path("absolute"),
+        folder / "root-twin/photo", folder / "root/../root-twin/photo", fs::path(""),
+        fs::path(std::string("sub/photo\0.jpg", 14))}) {
+    EXPECT_EQ(read(path), read("missing")) << path;
+  }
+}
+
+TEST_F(ImageRootsTest, ALinkSwappedInMidwayNeverLeadsOut) {
+  const std::jthread swapper([this](const std::stop_token& stop) {
+    for (bool out = true; !stop.stop_requested(); out = !out) {
+      fs::create_symlink(out ? "../root-twin" : "sub", folder / "root/next");
+      fs::rename(folder / "root/next", folder / "root/door");
+    }
+  });
+  for (int i = 0; i < 5000; ++i) ASSERT_NE(read("door/photo"), "outside");
+}
+
+}  // namespace
+}  // namespace idlens::server
