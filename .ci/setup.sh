@@ -61,7 +61,7 @@ use_conda_package() {
 node_is_at_least() { have node && have npm && (($(node -p 'parseInt(process.versions.node)') >= $1)); }
 
 install_node_modules() {
-  # The MCP client asks for Node 20. What the tests use of it also runs on Debian 12's Node 18.
+  # The MCP client asks for Node 20. With no conda to fetch it, the tests make do with Debian 12's Node 18.
   node_is_at_least 20 || use_conda_package node 'nodejs>=22' || node_is_at_least 18 || install_packages nodejs npm
   node_is_at_least 18 || fail "the tests need Node.js 20 or later, with npm, on PATH"
   [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||

@@ -11,8 +11,8 @@ import { largePassport, passport } from "../tests/e2e/support/samples.js";
 import { http, preparedScan } from "../tests/e2e/support/wire.js";
 
 // Each round times everything once, so that a busy moment of the machine falls on no one column.
-const ROUNDS = 7;
-const SCANS_A_ROUND = 20;
+const ROUNDS = 5;
+const SCANS_A_ROUND = 40;
 const CLIENTS = 8;
 
 const files =
@@ -53,13 +53,11 @@ async function cliTime(file, count, jobs = 1) {
 /** Per request, from the first byte sent to the answer parsed, with `clients` sending at once. */
 async function mcpTime(server, request, { clients = 1, isError = false } = {}) {
   const client = async () => {
-    for (let scan = 0; scan < SCANS_A_ROUND; scan++) {
+    for (let scan = 0; scan < SCANS_A_ROUND / clients; scan++) {
       assert.equal((await http(server.url, { ...request, agent })).json.result.isError, isError);
     }
   };
-  return (
-    (await milliseconds(() => Promise.all(Array.from({ length: clients }, client)))) / clients / SCANS_A_ROUND
-  );
+  return (await milliseconds(() => Promise.all(Array.from({ length: clients }, client)))) / SCANS_A_ROUND;
 }
 
 const withWorkers = (workers, file, body) =>
@@ -102,7 +100,7 @@ async function benchmark(file) {
   await withWorkers(1, file, (one) =>
     withWorkers(2, file, async (two) => {
       const times = await measure([
-        ...[1, 2].map((jobs) => () => cliTime(file, CLIENTS * SCANS_A_ROUND, jobs)),
+        ...[1, 2].map((jobs) => () => cliTime(file, SCANS_A_ROUND, jobs)),
         ...[one, two].map((server) => () => mcpTime(server, byValue, { clients: CLIENTS })),
       ]);
       const rates = (single, double) => [
