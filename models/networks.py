@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 Pair = tuple[int, int]  # height, width
-LANES = 16  # ocr/convolution.cpp computes output channels in groups of this many
+LANES = 16  # ocr/net/convolution.cpp computes output channels in groups of this many
 LINEAR, RELU, RESIDUAL = range(3)
 
 

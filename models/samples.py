@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from .render.camera import Pose, lay_page, random_pose, zone_outline
-from .render.damage import spoil
+from .render.damage import random_mix, spoil
 from .render.page import Page, cover, draw_page
 from .render.raster import Array, Rng, chance, log_uniform, pick, random_view
 from .render.textures import Stock
@@ -23,7 +23,7 @@ SPOTTER_PITCH, SPOTTER_STRIDE, SPOTTER_SHAPE = 8, 4, (72, 160)
 
 
 def level_contrast(image: Array, window: tuple[int, int]) -> Array:
-    """The twin of level_contrast in ocr/contrast.cpp."""
+    """The twin of level_contrast in ocr/net/contrast.cpp."""
     pixels = image.astype(np.float32)
     detail = pixels - cv2.blur(pixels, window, borderType=cv2.BORDER_REPLICATE)
     spread = cv2.blur(np.abs(detail), window, borderType=cv2.BORDER_REPLICATE)
@@ -61,7 +61,8 @@ def _close_up(rng: Rng, stock: Stock, lines: list[str], pitch: float, room: floa
     width, height = np.maximum(outline.max(0) + margins[2:] - corner, 8).astype(int)
     pose.shift(-corner)
     photo = lay_page(rng, _background(rng, stock, (height, width), pitch / 6), page, pose, pitch)
-    return spoil(rng, photo, pitch, pick(rng, [0.2, 0.4, 0.7, 1, 1, 1.3, 1.7])), page, pose
+    damage = random_mix(rng, pick(rng, [0.2, 0.4, 0.7, 1, 1, 1.3, 1.7]))
+    return spoil(rng, photo, pitch, damage), page, pose
 
 
 def _glyph_frames(page: Page, pose: Pose, line: int, columns: Array) -> tuple[Array, Array, Array]:
@@ -114,7 +115,7 @@ def _cut_strip(rng: Rng, photo: Array, page: Page, pose: Pose, line: int, column
 
 
 def spotter_sample(rng: Rng, stock: Stock) -> Sample:
-    """Roughly levelled patches, and for each output cell what ocr/spot_characters.cpp reads from it."""
+    """Roughly levelled patches, and for each output cell what ocr/zone/spot_glyphs.cpp reads from it."""
     lines, pitch = _any_zone(rng, 0.3), log_uniform(rng, 4.3, 13)
     photo, page, pose = _close_up(rng, stock, lines, pitch, 6)
     frames = [_glyph_frames(page, pose, line, np.arange(len(text))) for line, text in enumerate(lines)]
@@ -174,7 +175,7 @@ def finder_sample(rng: Rng, stock: Stock) -> Sample:
         pose.shift(rng.uniform(0, FINDER_SIDE, 2) if chance(rng, 0.7) else _beside_edge(rng, pitch))
         photo = lay_page(rng, photo, page, pose, pitch)
         _mark_zone(target, page, pose, pitch)
-    spoiled = spoil(rng, photo, pitch, pick(rng, [0.3, 0.6, 1, 1.2]))
+    spoiled = spoil(rng, photo, pitch, random_mix(rng, pick(rng, [0.3, 0.6, 1, 1.2])))
     return level_contrast(spoiled, (15, 15))[None], target[None]
 
 

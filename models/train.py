@@ -22,7 +22,8 @@ from .networks import build, export
 from .render.textures import Stock
 from .samples import INPUT_SCALE, SAMPLERS, Sample
 
-BATCH = {"finder": 96, "spotter": 128, "reader": 384}
+DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
+GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 384}
 REMEMBERED_BATCHES = 1500
 REPORT_SECONDS = 30
 
@@ -34,7 +35,7 @@ class Rendered(IterableDataset):
     def __iter__(self) -> Iterator[Sample]:
         cv2.setNumThreads(0)
         rng = np.random.default_rng([self.seed, torch.utils.data.get_worker_info().id])
-        stock, size = Stock(rng), BATCH[self.name]
+        stock, size = Stock(rng), GPU_BATCH[self.name] // (1 if DEVICE == "cuda" else 12)
         while True:
             samples = [SAMPLERS[self.name](rng, stock)]
             while sum(len(inputs) for inputs, _ in samples) < size:
@@ -46,10 +47,10 @@ class Rendered(IterableDataset):
 class Memory:
     """Recent samples, to draw batches from: a GPU learns faster than the processors can render."""
 
-    def __init__(self, first: tuple[Tensor, ...], device: str) -> None:
-        self.batch, self.added, self.device = len(first[0]), 0, device
-        self.capacity = self.batch * (REMEMBERED_BATCHES if device == "cuda" else 50)
-        self.parts = [part.new_empty((self.capacity, *part.shape[1:]), device=device) for part in first]
+    def __init__(self, first: tuple[Tensor, ...]) -> None:
+        self.batch, self.added = len(first[0]), 0
+        self.capacity = self.batch * REMEMBERED_BATCHES
+        self.parts = [part.new_empty((self.capacity, *part.shape[1:]), device=DEVICE) for part in first]
         self.add(first)
 
     def add(self, batch: tuple[Tensor, ...]) -> None:
@@ -59,7 +60,7 @@ class Memory:
         self.added += self.batch
 
     def draw(self) -> list[Tensor]:
-        chosen = torch.randint(min(self.added, self.capacity), (self.batch,), device=self.device)
+        chosen = torch.randint(min(self.added, self.capacity), (self.batch,), device=DEVICE)
         return [part[chosen] for part in self.parts]
 
 
@@ -80,7 +81,7 @@ def _map_loss(output: Tensor, target: Tensor, flags: int) -> Tensor:
 
 def loss_of(name: str, network: nn.Module, inputs: Tensor, target: Tensor) -> Tensor:
     images = (inputs[:, None].float() / INPUT_SCALE).contiguous(memory_format=torch.channels_last)
-    with torch.autocast("cuda", torch.bfloat16, enabled=inputs.is_cuda, cache_enabled=False):
+    with torch.autocast(DEVICE, torch.bfloat16, cache_enabled=False):
         output = network(images).float()
     if name == "reader":
         return functional.cross_entropy(output[:, :, 0], target)
@@ -116,20 +117,19 @@ def render_in_background(name: str, seed: int, workers: int) -> queue.Queue:
 def train(args: argparse.Namespace) -> None:
     start, name = time.monotonic(), args.network
     fresh = render_in_background(name, args.seed, args.workers)
-    device = "cuda" if torch.cuda.is_available() else "cpu"
     torch.manual_seed(args.seed)
     torch.backends.cudnn.benchmark = True
-    network = build(name).to(device, memory_format=torch.channels_last)
+    network = build(name).to(DEVICE, memory_format=torch.channels_last)
     checkpoint = args.output / "checkpoints" / f"{name}.pt"
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     if args.resume:
-        network.load_state_dict(torch.load(checkpoint, map_location=device))
-    rate = torch.zeros((), device=device)
+        network.load_state_dict(torch.load(checkpoint, map_location=DEVICE))
+    rate = torch.zeros((), device=DEVICE)
     optimiser = torch.optim.AdamW(
-        network.parameters(), rate, weight_decay=0.03, fused=True, capturable=device == "cuda"
+        network.parameters(), rate, weight_decay=0.03, fused=True, capturable=DEVICE == "cuda"
     )
-    memory = Memory(fresh.get(), device)
-    batch, recent_loss = memory.draw(), torch.zeros((), device=device)
+    memory = Memory(fresh.get())
+    batch, recent_loss = memory.draw(), torch.zeros((), device=DEVICE)
 
     def learn() -> None:
         optimiser.zero_grad()
@@ -139,11 +139,11 @@ def train(args: argparse.Namespace) -> None:
         optimiser.step()
         recent_loss.lerp_(loss.detach(), 0.01)
 
-    step = replayed_on_gpu(learn) if device == "cuda" else learn
+    step = replayed_on_gpu(learn) if DEVICE == "cuda" else learn
     steps, reports = 0, 0
     while (progress := (time.monotonic() - start) / (60 * args.minutes)) < 1:
         # Wait for the renderers rather than learn the same samples by heart.
-        while not fresh.empty() or steps * memory.batch > args.reuse * memory.added:
+        while steps * memory.batch > args.reuse * memory.added or (DEVICE == "cuda" and not fresh.empty()):
             memory.add(fresh.get())
         for slot, part in zip(batch, memory.draw(), strict=True):
             slot.copy_(part)

@@ -1,0 +1,46 @@
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg spng libwebp libwebpdemux lept libexif)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+
+# OpenCV's own CMake and pkg-config files come only with the package that installs all its modules.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+add_library(idlens_opencv INTERFACE)
+target_include_directories(idlens_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
+target_link_libraries(idlens_opencv INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
+
+add_library(idlens_ocr STATIC
+  decode/bmp_tiff.cpp
+  decode/decode_image.cpp
+  decode/jpeg.cpp
+  decode/orientation.cpp
+  decode/png.cpp
+  decode/webp.cpp
+  net/contrast.cpp
+  net/convolution.cpp
+  net/models.cpp
+  net/network.cpp
+  zone/arrange_rows.cpp
+  zone/choose_text.cpp
+  zone/cut_sides.cpp
+  zone/find_regions.cpp
+  zone/fit_rows.cpp
+  zone/judge_zone.cpp
+  zone/pyramid.cpp
+  zone/quality.cpp
+  zone/read_rows.cpp
+  zone/spot_glyphs.cpp
+  read_image.cpp
+  reading.cpp
+)
+target_link_libraries(idlens_ocr PUBLIC idlens_mrz PRIVATE idlens_opencv PkgConfig::CODECS PkgConfig::HIGHWAY)
+
+set(MODELS ${PROJECT_SOURCE_DIR}/models)
+set_source_files_properties(net/models.cpp PROPERTIES
+  COMPILE_DEFINITIONS IDLENS_MODELS="${MODELS}"
+  OBJECT_DEPENDS "${MODELS}/finder.weights;${MODELS}/spotter.weights;${MODELS}/reader.weights")
+
+if(IDLENS_BUILD_TESTS)
+  add_executable(draw_stages tools/draw_stages.cpp)
+  target_link_libraries(draw_stages PRIVATE idlens_ocr idlens_opencv PkgConfig::CODECS)
+endif()

@@ -40,6 +40,10 @@ struct Cell {
   float doubt = 1;  ///< Estimated probability that the character is misread.
 };
 
+/// The most doubt that a passed zone, or a field of high confidence, may carry. docs/reading.md gives the
+/// measurement behind it.
+inline constexpr float kMostDoubt = 0.005F;
+
 struct Reading {
   Verdict verdict = Verdict::kAbsent;
   /// The best reading of what is in the frame; mrz::kUnread stands for a covered character.
@@ -48,6 +52,7 @@ struct Reading {
   std::optional<mrz::Document> document;
   /// Indexed like the document's spans: by line and column of the whole layout.
   std::vector<std::vector<Cell>> cells;
+  float doubt = 1;  ///< Estimated probability that any character is misread.
   std::vector<Side> cut_sides;
   /// What spoiled the reading, worst first. Empty when the zone was read with confidence.
   std::vector<QualityIssue> quality_issues;

@@ -98,10 +98,14 @@ STEPS: list[tuple[Step, float]] = [
 ]
 
 
-def spoil(rng: Rng, image: Array, pitch: float, worst: float) -> Array:
-    """Applies a random mix of the steps, none more severe than `worst`, and gives bytes."""
+def random_mix(rng: Rng, worst: float) -> list[tuple[Step, float]]:
+    """Some of the steps, each with a severity of at most `worst`."""
+    return [(step, rng.uniform(0.1, 1) * worst) for step, share in STEPS if chance(rng, share)]
+
+
+def spoil(rng: Rng, image: Array, pitch: float, steps: list[tuple[Step, float]]) -> Array:
+    """Applies a random tone curve and the steps, and gives bytes."""
     image = np.power(np.maximum(image, 0), np.float32(log_uniform(rng, 0.65, 1.5)))
-    for step, share in STEPS:
-        if chance(rng, share):
-            image = step(rng, image, pitch, rng.uniform(0.1, 1) * worst).astype(np.float32, copy=False)
+    for step, severity in steps:
+        image = step(rng, image, pitch, severity).astype(np.float32, copy=False)
     return to_bytes(image)

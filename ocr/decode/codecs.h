@@ -1,0 +1,33 @@
+// One decoder for each format. Each throws a DecodeFailure, which decode_image turns into a value.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+
+#include "ocr/decode/decode_image.h"
+
+namespace idlens::ocr {
+
+struct DecodeFailure : std::exception {
+  explicit DecodeFailure(ImageError::Code failure_code) : code(failure_code) {}
+  ImageError::Code code;
+};
+
+inline void require_intact(bool intact) {
+  if (!intact) throw DecodeFailure(ImageError::Code::kDamaged);
+}
+
+inline void require_allowed_size(std::int64_t width, std::int64_t height) {
+  require_intact(width > 0 && height > 0);
+  if (width > kMaxImagePixels / height) throw DecodeFailure(ImageError::Code::kTooManyPixels);
+}
+
+/// The brightness of a pixel laid over white paper.
+constexpr std::uint8_t over_white(int grey, int alpha) { return 255 - (255 - grey) * alpha / 255; }
+
+GreyImage decode_jpeg(Bytes file);
+GreyImage decode_png(Bytes file);
+GreyImage decode_webp(Bytes file);
+GreyImage decode_bmp_or_tiff(Bytes file);
+
+}  // namespace idlens::ocr

@@ -1,0 +1,106 @@
+#include <cstdio>
+// jpeglib.h needs FILE to be declared first.
+#include <jerror.h>
+#include <jpeglib.h>
+
+#include <csetjmp>
+#include <cstring>
+#include <vector>
+
+#include "ocr/decode/codecs.h"
+#include "ocr/decode/orientation.h"
+
+namespace idlens::ocr {
+namespace {
+
+/// Encoders write about ten; a file with thousands takes minutes to decode.
+constexpr int kMaxProgressiveScans = 100;
+
+/// libjpeg's state. It reports errors by a long jump, which `attempt` turns into a DecodeFailure.
+class Decompressor {
+ public:
+  Decompressor() {
+    info.err = jpeg_std_error(&errors_);
+    info.client_data = this;
+    errors_.error_exit = give_up;
+    errors_.emit_message = [](j_common_ptr common, int /*level*/) {
+      // libjpeg only warns of missing data, and fills the rest of the picture with grey.
+      const int code = common->err->msg_code;
+      if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER) give_up(common);
+    };
+    progress_.progress_monitor = [](j_common_ptr common) {
+      if (reinterpret_cast<j_decompress_ptr>(common)->input_scan_number > kMaxProgressiveScans)
+        give_up(common);
+    };
+    attempt([&] { jpeg_create_decompress(&info); });
+    info.progress = &progress_;
+  }
+  ~Decompressor() { jpeg_destroy_decompress(&info); }
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+
+  /// The step may hold no object with a destructor.
+  template <typename Step>
+  void attempt(Step step) {
+    if (setjmp(escape_) != 0) require_intact(false);
+    step();
+  }
+
+  jpeg_decompress_struct info{};
+
+ private:
+  static void give_up(j_common_ptr common) {
+    std::longjmp(static_cast<Decompressor*>(common->client_data)->escape_, 1);
+  }
+
+  jpeg_error_mgr errors_{};
+  jpeg_progress_mgr progress_{};
+  std::jmp_buf escape_{};
+};
+
+int orientation_of(const jpeg_decompress_struct& info) {
+  for (jpeg_saved_marker_ptr marker = info.marker_list; marker != nullptr; marker = marker->next) {
+    if (marker->data_length > 6 && std::memcmp(marker->data, "Exif", 4) == 0) {
+      return exif_orientation({marker->data, marker->data_length});
+    }
+  }
+  return 1;
+}
+
+void inks_to_grey(const std::uint8_t* inks, bool inverted, std::span<std::uint8_t> grey) {
+  for (std::uint8_t& pixel : grey) {
+    const auto light = [&](int ink) { return inverted ? inks[ink] : 255 - inks[ink]; };
+    pixel = (77 * light(0) + 150 * light(1) + 29 * light(2)) * light(3) / (256 * 255);
+    inks += 4;
+  }
+}
+
+}  // namespace
+
+GreyImage decode_jpeg(Bytes file) {
+  Decompressor jpeg;
+  jpeg_decompress_struct& info = jpeg.info;
+  jpeg.attempt([&] {
+    jpeg_mem_src(&info, file.data(), file.size());
+    jpeg_save_markers(&info, JPEG_APP0 + 1, 0xFFFF);
+    jpeg_read_header(&info, TRUE);
+  });
+  require_allowed_size(info.image_width, info.image_height);
+
+  const bool has_inks = info.num_components == 4;
+  info.out_color_space = has_inks ? JCS_CMYK : JCS_GRAYSCALE;
+  GreyImage image{cv::Mat1b(static_cast<int>(info.image_height), static_cast<int>(info.image_width)),
+                  orientation_of(info)};
+  std::vector<std::uint8_t> inks(has_inks ? 4 * info.image_width : 0);
+  jpeg.attempt([&] {
+    jpeg_start_decompress(&info);
+    for (int y = 0; y < image.pixels.rows; ++y) {
+      JSAMPROW row = has_inks ? inks.data() : image.pixels[y];
+      jpeg_read_scanlines(&info, &row, 1);
+      if (has_inks) inks_to_grey(row, info.saw_Adobe_marker != 0, {image.pixels[y], info.image_width});
+    }
+  });
+  return image;
+}
+
+}  // namespace idlens::ocr

@@ -1,0 +1,112 @@
+#include "ocr/read_image.h"
+
+#include <algorithm>
+#include <opencv2/core/utility.hpp>
+
+#include "ocr/decode/decode_image.h"
+#include "ocr/decode/orientation.h"
+#include "ocr/zone/find_regions.h"
+#include "ocr/zone/judge_zone.h"
+#include "ocr/zone/quality.h"
+#include "ocr/zone/spot_glyphs.h"
+
+namespace idlens::ocr {
+namespace {
+
+constexpr std::size_t kRegionsPerLevel = 3;
+/// Enough, in steps, to take in a zone of which only part was found.
+const cv::Size2f kWideMargins(40, 12);
+
+/// Level 1 already shows the finder characters of 4.5 pixels, the least that can be read, so the full size is
+/// searched only when it is cheap.
+bool is_worth_searching(const Pyramid& pyramid, int level) {
+  return pyramid.level(level).total() <= (level == 0 ? 700'000U : 4'000'000U);
+}
+
+bool is_settled(const Reading& reading) {
+  return reading.verdict == Verdict::kPassed || reading.verdict == Verdict::kCheckDigit;
+}
+
+bool contains(const Region& region, cv::Point2f point) {
+  const cv::Point2f place = Glyph{{}, region.step, quarter_turn(region.step)}.measure(point - region.centre);
+  return std::abs(place.x) <= region.size.width / 2 + 1 && std::abs(place.y) <= region.size.height / 2 + 1;
+}
+
+Region region_of(std::span<const Row> rows) {
+  std::vector<cv::Point2f> centres;
+  cv::Point2f step;
+  for (const Row& row : rows) {
+    for (const Glyph& glyph : row) {
+      centres.push_back(glyph.centre);
+      step += glyph.step;
+    }
+  }
+  return region_around(centres, step / static_cast<float>(centres.size()));
+}
+
+/// Coarse to fine, and no further than it takes to be sure. Every retry is here.
+class ZoneSearch {
+ public:
+  ZoneSearch(const cv::Mat1b& image, std::chrono::year_month_day today) : pyramid_(image), today_(today) {}
+
+  Reading run() && {
+    for (int level = pyramid_.levels() - 1; level >= 0 && is_worth_searching(pyramid_, level); --level) {
+      std::vector<Region> regions = find_regions(pyramid_, level);
+      regions.resize(std::min(regions.size(), kRegionsPerLevel));
+      for (const Region& region : regions) {
+        read_region(region);
+        if (is_settled(best_.reading)) return std::move(best_.reading);
+      }
+      // A finer level would only find the same zone again.
+      if (best_.reading.verdict == Verdict::kCropped || best_.merit > 50) break;
+    }
+    if (best_.reading.verdict == Verdict::kAbsent)
+      best_.reading.quality_issues = find_quality_issues(pyramid_);
+    return std::move(best_.reading);
+  }
+
+ private:
+  void read_region(const Region& region) {
+    if (std::ranges::any_of(read_, [&](const Region& done) { return contains(done, region.centre); })) return;
+    const std::vector<Row> rows = attempt(region, kRegionMargins);
+    if (rows.empty() || is_settled(best_.reading)) return;
+    // The rows give the angle and pitch better than the finder did.
+    const std::vector<Row> wider = attempt(region_of(rows), kWideMargins);
+    if (!wider.empty() && best_.merit > 0) read_.push_back(region_of(wider));
+  }
+
+  std::vector<Row> attempt(Region region, cv::Size2f margins) {
+    region.size += margins;
+    std::vector<Row> rows = fit_rows(spot_glyphs(pyramid_, region));
+    if (rows.empty()) return rows;
+    JudgedZone zone = judge_zone(pyramid_, rows, today_);
+    if (is_settled(zone.reading) || zone.merit > best_.merit) best_ = std::move(zone);
+    return rows;
+  }
+
+  Pyramid pyramid_;
+  std::chrono::year_month_day today_;
+  JudgedZone best_;
+  std::vector<Region> read_;
+};
+
+}  // namespace
+
+std::variant<Reading, ImageError> read_image(std::span<const std::uint8_t> file,
+                                             std::chrono::year_month_day today) {
+  // Callers give each image a thread; OpenCV's own pool would only compete with them.
+  [[maybe_unused]] static const bool sequential = (cv::setNumThreads(0), true);
+  std::variant<GreyImage, ImageError> decoded = decode_image(file);
+  if (auto* error = std::get_if<ImageError>(&decoded)) return std::move(*error);
+  const GreyImage& image = std::get<GreyImage>(decoded);
+
+  Reading reading = ZoneSearch(image.pixels, today).run();
+  for (std::vector<Cell>& line : reading.cells) {
+    for (Cell& cell : line) {
+      for (Point& corner : cell.box) corner = to_upright(corner, image.pixels.size(), image.orientation);
+    }
+  }
+  return reading;
+}
+
+}  // namespace idlens::ocr

@@ -1,0 +1,118 @@
+#include "ocr/zone/judge_zone.h"
+
+#include <algorithm>
+
+#include "ocr/zone/arrange_rows.h"
+#include "ocr/zone/choose_text.h"
+#include "ocr/zone/cut_sides.h"
+#include "ocr/zone/quality.h"
+
+namespace idlens::ocr {
+namespace {
+
+constexpr int kLeastCharacters = 15;
+constexpr float kLikelyOverrun = 0.5F;
+
+Cell to_cell(const Glyph& glyph, float doubt) {
+  const auto corner = [&](float steps, float heights) {
+    // Results count from the corner of the first pixel, not from its centre.
+    const cv::Point2f point = glyph.at(steps, heights);
+    return Point{point.x + 0.5F, point.y + 0.5F};
+  };
+  return {{corner(-0.5F, -0.6F), corner(0.5F, -0.6F), corner(0.5F, 0.6F), corner(-0.5F, 0.6F)}, doubt};
+}
+
+/// The part of each line that is in the frame.
+mrz::Lines framed_lines(const Arrangement& arrangement, const mrz::Lines& lines) {
+  mrz::Lines framed;
+  for (std::size_t line = 0; line < lines.size(); ++line) {
+    std::string text;
+    for (std::size_t column = 0; column < lines[line].size(); ++column) {
+      if (arrangement.lines[line][column].in_frame) text += lines[line][column];
+    }
+    if (text.find_first_not_of(mrz::kUnread) != std::string::npos) framed.push_back(text);
+  }
+  return framed;
+}
+
+/// Each row's likeliest characters, under no layout's rules.
+mrz::Lines as_printed(std::span<const SightedRow> rows) {
+  mrz::Lines lines;
+  for (const SightedRow& row : rows) {
+    std::string text;
+    for (const Sighting& cell : row) {
+      const auto likeliest = std::ranges::max_element(cell.probability) - cell.probability.begin();
+      text += likeliest < kCharacters && cell.in_frame ? kAlphabet[likeliest] : mrz::kUnread;
+    }
+    text.erase(text.find_last_not_of(mrz::kUnread) + 1);
+    text.erase(0, text.find_first_not_of(mrz::kUnread));
+    if (!text.empty()) lines.push_back(text);
+  }
+  return lines;
+}
+
+int count_characters(const mrz::Lines& lines, bool (*counts)(char)) {
+  int count = 0;
+  for (const std::string& line : lines) count += std::ranges::count_if(line, counts);
+  return count;
+}
+
+float merit_of(const ChosenText& text) {
+  float merit = 0;
+  for (const std::vector<float>& line : text.doubts) {
+    for (const float doubt : line) merit += 1 - std::min(doubt, 1.F);
+  }
+  return merit;
+}
+
+}  // namespace
+
+JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today) {
+  std::vector<SightedRow> sighted;
+  for (const Row& row : rows) sighted.push_back(read_row(pyramid, row));
+  Arrangement arrangement = arrange_rows(sighted, pyramid.size());
+  ChosenText text = choose_text(*arrangement.layout, arrangement.lines, today);
+  const mrz::Layout* identified = mrz::identify_layout(text.lines);
+  if (identified != nullptr && identified != arrangement.layout) {
+    arrangement.layout = identified;
+    text = choose_text(*identified, arrangement.lines, today);
+  }
+
+  JudgedZone zone{{}, merit_of(text)};
+  Reading& reading = zone.reading;
+  const int unread = count_characters(text.lines, [](char c) { return c == mrz::kUnread; });
+  const int fillers = count_characters(text.lines, [](char c) { return c == mrz::kFiller; });
+  reading.document = mrz::interpret(*arrangement.layout, text.lines, today);
+  const bool any_check_holds = std::ranges::any_of(reading.document->checks, &mrz::Check::passed);
+  // Capitals at an even pitch are on receipts and bank cards too.
+  if (zone.merit < kLeastCharacters || (fillers < 3 && !(any_check_holds && identified != nullptr)))
+    return {};
+
+  reading.lines = framed_lines(arrangement, text.lines);
+  reading.cut_sides = find_cut_sides(arrangement, text, pyramid.size());
+  for (std::size_t line = 0; line < text.lines.size(); ++line) {
+    std::vector<Cell>& cells = reading.cells.emplace_back();
+    for (std::size_t column = 0; column < text.lines[line].size(); ++column) {
+      cells.push_back(to_cell(arrangement.lines[line][column].glyph, text.doubts[line][column]));
+    }
+  }
+  reading.doubt = std::min(1.F, text.doubt);
+
+  if (!reading.cut_sides.empty()) {
+    reading.verdict = Verdict::kCropped;
+    reading.quality_issues = {QualityIssue::kCropped};
+  } else if (unread == 0 && text.doubt < 1 &&
+             (identified == nullptr || arrangement.overrun > kLikelyOverrun)) {
+    reading = {};
+    reading.verdict = Verdict::kUnsupported;
+    reading.lines = as_printed(sighted);
+  } else if (text.doubt > kMostDoubt || arrangement.overrun > kLikelyOverrun || identified == nullptr) {
+    reading.verdict = Verdict::kUncertain;
+    reading.quality_issues = find_quality_issues(pyramid, arrangement, text);
+  } else {
+    reading.verdict = reading.document->checks_pass() ? Verdict::kPassed : Verdict::kCheckDigit;
+  }
+  return zone;
+}
+
+}  // namespace idlens::ocr

@@ -1,0 +1,22 @@
+// Stage 7: rows to a verdict.
+#pragma once
+
+#include <chrono>
+#include <span>
+
+#include "ocr/reading.h"
+#include "ocr/zone/fit_rows.h"
+#include "ocr/zone/pyramid.h"
+
+namespace idlens::ocr {
+
+struct JudgedZone {
+  Reading reading;  ///< Its boxes are in the stored image's pixels.
+  /// How many characters were read with confidence, less those in doubt: ranks attempts that fall short.
+  float merit = 0;
+};
+
+/// Reads the rows and decides what may be promised of them. The verdict is kAbsent when they are no zone.
+JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today);
+
+}  // namespace idlens::ocr

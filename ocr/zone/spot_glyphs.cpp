@@ -1,0 +1,95 @@
+#include "ocr/zone/spot_glyphs.h"
+
+#include <algorithm>
+
+#include "ocr/net/contrast.h"
+#include "ocr/net/models.h"
+
+namespace idlens::ocr {
+namespace {
+
+constexpr float kPitch = 8;
+constexpr int kStride = 4;
+constexpr float kLeastLogit = -0.5F;
+/// Room for the largest zone with wide margins. It bounds the work on a page that is all zone-like text.
+constexpr float kMostColumns = 100;
+constexpr float kMostRows = 30;
+
+/// The network's planes, for the character nearest to an output cell.
+struct Output {
+  float logit;
+  cv::Point2f offset;
+  float log_pitch;
+  float log_height;
+  float slant;
+  cv::Point2f reversed;  ///< Logits: the text runs right to left; its foot is at the top.
+};
+
+/// The weighted sum of the cells that point at one character, in patch pixels.
+struct Votes {
+  cv::Point2f centre;
+  cv::Vec3f shape;  ///< Log pitch, log height and slant.
+  float weight = 0;
+};
+
+struct Tally {
+  std::vector<Votes> characters;
+  cv::Point2f reversed;
+};
+
+Tally count_votes(const cv::Mat& map) {
+  Tally tally;
+  std::size_t first_nearby = 0;
+  for (int y = 0; y < map.rows; ++y) {
+    std::vector<Votes>& found = tally.characters;
+    while (first_nearby < found.size() &&
+           found[first_nearby].centre.y < found[first_nearby].weight * (y - 4) * kStride) {
+      ++first_nearby;
+    }
+    for (int x = 0; x < map.cols; ++x) {
+      const Output& output = *map.ptr<Output>(y, x);
+      if (output.logit < kLeastLogit) continue;
+      const float weight = 1 / (1 + std::exp(-output.logit));
+      const cv::Point2f centre = (cv::Point2f(x, y) + output.offset) * kStride;
+      const float radius = 0.42F * kPitch * std::exp(output.log_pitch);
+      auto same = std::find_if(found.begin() + first_nearby, found.end(), [&](const Votes& votes) {
+        return length(votes.centre / votes.weight - centre) < radius;
+      });
+      Votes& votes = same == found.end() ? found.emplace_back() : *same;
+      votes.centre += centre * weight;
+      votes.shape += cv::Vec3f(output.log_pitch, output.log_height, output.slant) * weight;
+      votes.weight += weight;
+      tally.reversed += output.reversed * weight;
+    }
+  }
+  return tally;
+}
+
+}  // namespace
+
+std::vector<Glyph> spot_glyphs(const Pyramid& pyramid, const Region& region) {
+  const cv::Size size(cvCeil(std::min(region.size.width, kMostColumns) * kPitch),
+                      cvCeil(std::min(region.size.height, kMostRows) * kPitch));
+  const Glyph pixel = Glyph{region.centre, region.step / kPitch, quarter_turn(region.step) / kPitch}.moved(
+      -size.width / 2.F, -size.height / 2.F);
+  cv::Mat2f points(size);
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) points(y, x) = pixel.at(x, y);
+  }
+  const cv::Mat1b patch = pyramid.sample(points, length(pixel.step));
+  Tally tally = count_votes(spotter_network().run(level_contrast(patch, {25, 25})));
+
+  std::ranges::stable_sort(tally.characters, std::greater(), &Votes::weight);
+  const float forward = tally.reversed.x > 0 ? -kPitch : kPitch;
+  const float downward = tally.reversed.y > 0 ? -kPitch : kPitch;
+  std::vector<Glyph> glyphs;
+  for (const Votes& votes : tally.characters) {
+    const cv::Point2f centre = votes.centre / votes.weight;
+    const cv::Vec3f shape = votes.shape / votes.weight;
+    glyphs.push_back({pixel.at(centre.x, centre.y), pixel.step * (forward * std::exp(shape[0])),
+                      (pixel.down + pixel.step * shape[2]) * (downward * std::exp(shape[1]))});
+  }
+  return glyphs;
+}
+
+}  // namespace idlens::ocr
