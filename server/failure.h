@@ -18,6 +18,7 @@ struct Failure {
     kNotFound,
     kBusy,
     kStoreFault,
+    kInternalFault,
   };
   Code code;
   std::string message;  ///< Names the cause for a person. Holds no document data.
@@ -43,9 +44,11 @@ constexpr std::string_view code_name(Failure::Code code) {
     case Failure::Code::kBusy:
       return "busy";
     case Failure::Code::kStoreFault:
+      return "store_fault";
+    case Failure::Code::kInternalFault:
       break;
   }
-  return "store_fault";
+  return "internal_error";
 }
 
 }  // namespace idlens::server

@@ -7,12 +7,12 @@ namespace idlens::server {
 namespace {
 
 spdlog::logger& logger() {
-  static const std::shared_ptr<spdlog::logger> kLogger = [] {
+  static const std::shared_ptr<spdlog::logger> instance = [] {
     auto created = spdlog::stderr_logger_mt("idlens");
     created->set_pattern("%Y-%m-%dT%T.%eZ %l %v", spdlog::pattern_time_type::utc);
     return created;
   }();
-  return *kLogger;
+  return *instance;
 }
 
 }  // namespace

@@ -34,9 +34,9 @@ struct RpcError {
 
 /// An object's member, or null when there is no such member or no object.
 inline const Json& member(const Json& object, const char* key) {
-  static const Json kNull;
+  static const Json absent;
   const auto found = object.find(key);
-  return found == object.end() ? kNull : *found;
+  return found == object.end() ? absent : *found;
 }
 
 }  // namespace idlens::server::mcp

@@ -1,6 +1,7 @@
 #include "server/scan/scan_image.h"
 
 #include <nlohmann/json.hpp>
+#include <typeinfo>
 
 #include "ocr/read_image.h"
 #include "server/scan/result.h"
@@ -22,9 +23,7 @@ Failure::Code failure_code(ocr::ImageError::Code code) {
   return Failure::Code::kDamagedImage;
 }
 
-}  // namespace
-
-Outcome<OrderedJson> scan_image(const ImageSource& source, std::chrono::sys_seconds now) {
+Outcome<OrderedJson> fetch_and_read(const ImageSource& source, std::chrono::sys_seconds now) {
   const auto start = std::chrono::steady_clock::now();
   const Outcome<std::string> file = source();
   if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
@@ -36,6 +35,18 @@ Outcome<OrderedJson> scan_image(const ImageSource& source, std::chrono::sys_seco
     return Failure{failure_code(error->code), error->message};
   }
   return result_of(std::get<ocr::Reading>(reading), {now, std::chrono::steady_clock::now() - start});
+}
+
+}  // namespace
+
+Outcome<OrderedJson> scan_image(const ImageSource& source, std::chrono::sys_seconds now) {
+  try {
+    return fetch_and_read(source, now);
+  } catch (const std::exception& error) {
+    // One image must not end a whole folder. The type alone is told: the message may quote the document.
+    return Failure{Failure::Code::kInternalFault,
+                   std::string("idlens failed on this image (") + typeid(error).name() + ")."};
+  }
 }
 
 }  // namespace idlens::server
