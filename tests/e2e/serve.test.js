@@ -28,7 +28,7 @@ test("a result is kept for retain_hours, and with 0 nothing is written", () =>
     assert.equal(hoursKept(await scanPassport(server, { retain_hours: 8760 })), 8760);
     const before = filesUnder(server.home);
     const { structuredContent } = await scanPassport(server, { retain_hours: 0 });
-    assert.deepEqual([structuredContent.mrz.status, structuredContent.scan_id], ["passed", null]);
+    assert.deepEqual([structuredContent.mrz.lines, structuredContent.scan_id], [passport.mrz, null]);
     assert.deepEqual(filesUnder(server.home), before);
   }));
 
@@ -90,7 +90,7 @@ test("SIGTERM closes idle connections, answers the request in flight and exits w
     const stopped = server.stop();
     assert.equal(await readToEnd(idle), "");
     busy.write(body);
-    assert.match(await readToEnd(busy), /HTTP\/1.1 200 .*"status":"passed"/s);
+    assert.match(await readToEnd(busy), /HTTP\/1.1 200 .*"layout":"TD3"/s);
     assert.equal(await stopped, 0);
   }));
 
@@ -98,7 +98,7 @@ test("more idle connections than the server keeps do not shut out a request", ()
   withServer({}, async (server) => {
     const sockets = [];
     while (sockets.length < 600) sockets.push(await openSocket(server));
-    assert.equal((await scanPassport(server)).structuredContent.mrz.status, "passed");
+    assert.deepEqual((await scanPassport(server)).structuredContent.mrz.lines, passport.mrz);
     for (const socket of sockets) socket.destroy();
   }));
 
