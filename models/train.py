@@ -19,6 +19,7 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
 from .networks import build, export
+from .optimiser import Optimiser
 from .render.textures import Stock
 from .samples import INPUT_SCALE, SAMPLERS, Sample
 
@@ -35,7 +36,7 @@ class Rendered(IterableDataset):
     def __iter__(self) -> Iterator[Sample]:
         cv2.setNumThreads(0)
         rng = np.random.default_rng([self.seed, torch.utils.data.get_worker_info().id])
-        stock, size = Stock(rng), GPU_BATCH[self.name] // (1 if DEVICE == "cuda" else 12)
+        stock, size = Stock(rng), GPU_BATCH[self.name] // (1 if DEVICE == "cuda" else 8)
         while True:
             samples = [SAMPLERS[self.name](rng, stock)]
             while sum(len(inputs) for inputs, _ in samples) < size:
@@ -125,18 +126,13 @@ def train(args: argparse.Namespace) -> None:
     if args.resume:
         network.load_state_dict(torch.load(checkpoint, map_location=DEVICE))
     rate = torch.zeros((), device=DEVICE)
-    optimiser = torch.optim.AdamW(
-        network.parameters(), rate, weight_decay=0.03, fused=True, capturable=DEVICE == "cuda"
-    )
+    optimiser = Optimiser(network, rate)
     memory = Memory(fresh.get())
     batch, recent_loss = memory.draw(), torch.zeros((), device=DEVICE)
 
     def learn() -> None:
-        optimiser.zero_grad()
         loss = loss_of(name, network, *batch)
-        loss.backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 2)
-        optimiser.step()
+        optimiser.descend(loss)
         recent_loss.lerp_(loss.detach(), 0.01)
 
     step = replayed_on_gpu(learn) if DEVICE == "cuda" else learn

@@ -17,6 +17,8 @@ using Lines = std::vector<std::string>;
 inline constexpr char kFiller = '<';
 /// Stands for a character that is covered or outside the frame.
 inline constexpr char kUnread = '?';
+/// Between the surname and the given names.
+inline constexpr std::string_view kSeparator = "<<";
 /// Names hold at most two fillers in a row, so three begin their padding.
 inline constexpr std::string_view kPadding = "<<<";
 

@@ -6,7 +6,6 @@
 namespace idlens::mrz {
 namespace {
 
-constexpr std::string_view kSeparator = "<<";
 constexpr auto kNowhere = std::string_view::npos;
 
 Span without_padding(Span span, const Lines& lines) {

@@ -14,6 +14,9 @@ namespace idlens::ocr {
 namespace {
 
 constexpr std::size_t kRegionsPerLevel = 3;
+/// Other print never reads this well.
+constexpr float kMeritOfAZone = 35;
+constexpr float kShareOfAZone = 0.8F;
 /// Enough, in steps, to take in a zone of which only part was found.
 const cv::Size2f kWideMargins(40, 12);
 
@@ -23,8 +26,12 @@ bool is_worth_searching(const Pyramid& pyramid, int level) {
   return pyramid.level(level).total() <= (level == 0 ? 700'000U : 4'000'000U);
 }
 
-bool is_settled(const Reading& reading) {
-  return reading.verdict == Verdict::kPassed || reading.verdict == Verdict::kCheckDigit;
+/// Whether the rows were found whole. If so, what doubt is left lies in the image, and reading again until
+/// some attempt came out surer would only let wrong reads pass.
+bool is_whole(const JudgedZone& zone) {
+  const Reading& reading = zone.reading;
+  if (reading.verdict == Verdict::kCropped) return zone.merit > kMeritOfAZone && zone.sure_share > 0.9F;
+  return reading.doubt < 0.3F;
 }
 
 bool contains(const Region& region, cv::Point2f point) {
@@ -55,10 +62,10 @@ class ZoneSearch {
       regions.resize(std::min(regions.size(), kRegionsPerLevel));
       for (const Region& region : regions) {
         read_region(region);
-        if (is_settled(best_.reading)) return std::move(best_.reading);
+        if (is_whole(best_)) return std::move(best_.reading);
       }
       // A finer level would only find the same zone again.
-      if (best_.reading.verdict == Verdict::kCropped || best_.merit > 50) break;
+      if (best_.merit > kMeritOfAZone && best_.sure_share > kShareOfAZone) break;
     }
     if (best_.reading.verdict == Verdict::kAbsent)
       best_.reading.quality_issues = find_quality_issues(pyramid_);
@@ -68,20 +75,26 @@ class ZoneSearch {
  private:
   void read_region(const Region& region) {
     if (std::ranges::any_of(read_, [&](const Region& done) { return contains(done, region.centre); })) return;
-    const std::vector<Row> rows = attempt(region, kRegionMargins);
-    if (rows.empty() || is_settled(best_.reading)) return;
+    std::vector<Row> rows = rows_in(region, kRegionMargins);
+    if (rows.empty()) return;
+    judge(rows);
+    if (is_whole(best_)) return;
+
     // The rows give the angle and pitch better than the finder did.
-    const std::vector<Row> wider = attempt(region_of(rows), kWideMargins);
-    if (!wider.empty() && best_.merit > 0) read_.push_back(region_of(wider));
+    if (std::vector<Row> wider = rows_in(region_of(rows), kWideMargins); !wider.empty())
+      rows = std::move(wider);
+    judge(turn_to_read(pyramid_, rows));
+    read_.push_back(region_of(rows));
   }
 
-  std::vector<Row> attempt(Region region, cv::Size2f margins) {
+  [[nodiscard]] std::vector<Row> rows_in(Region region, cv::Size2f margins) const {
     region.size += margins;
-    std::vector<Row> rows = fit_rows(spot_glyphs(pyramid_, region));
-    if (rows.empty()) return rows;
+    return fit_rows(spot_glyphs(pyramid_, region));
+  }
+
+  void judge(std::span<const Row> rows) {
     JudgedZone zone = judge_zone(pyramid_, rows, today_);
-    if (is_settled(zone.reading) || zone.merit > best_.merit) best_ = std::move(zone);
-    return rows;
+    if (is_whole(zone) || zone.merit > best_.merit) best_ = std::move(zone);
   }
 
   Pyramid pyramid_;

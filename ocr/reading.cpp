@@ -1,15 +1,36 @@
 #include "ocr/reading.h"
 
-namespace idlens::ocr {
+#include <algorithm>
 
-Confidence confidence_of(const Reading& reading, std::span<const mrz::Span> spans) {
+namespace idlens::ocr {
+namespace {
+
+/// The positions that decide a field's value. A letter misread as a filler shortens it, so they include
+/// padding: all of a number's, and as much of a name's as shows that the name has ended.
+bool decides(const mrz::Layout& layout, const mrz::Field& field, int line, int column) {
+  const auto is_there = [&](const mrz::Span& span) { return span.contains(line, column); };
+  const bool is_name = field.name == "surname" || field.name == "given_names";
+  return std::ranges::any_of(field.spans, is_there) ||
+         std::ranges::any_of(layout.fields, [&](const mrz::FieldSpec& spec) {
+           const bool holds_field =
+               spec.name == field.name || (is_name && spec.meaning == mrz::Meaning::kFullName);
+           if (!holds_field || !spec.spans.contains(line, column)) return false;
+           return !is_name || field.spans.empty() ||
+                  column < field.spans.back().end() + std::ssize(mrz::kSeparator);
+         });
+}
+
+}  // namespace
+
+Confidence confidence_of(const Reading& reading, const mrz::Field& field) {
   constexpr float kMostForMedium = 0.2F;
-  float doubt = 0;
-  for (const mrz::Span& span : spans) {
-    for (int column = span.start; column < span.end(); ++column)
-      doubt += reading.cells[span.line][column].doubt;
+  float doubt = reading.placement_doubt;
+  for (int line = 0; line < std::ssize(reading.cells); ++line) {
+    for (int column = 0; column < std::ssize(reading.cells[line]); ++column) {
+      if (decides(*reading.document->layout, field, line, column)) doubt += reading.cells[line][column].doubt;
+    }
   }
-  if (doubt <= kMostDoubt) return Confidence::kHigh;
+  if (doubt <= kMostDoubt || reading.doubt <= kMostDoubt) return Confidence::kHigh;
   return doubt <= kMostForMedium ? Confidence::kMedium : Confidence::kLow;
 }
 

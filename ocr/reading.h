@@ -52,7 +52,8 @@ struct Reading {
   std::optional<mrz::Document> document;
   /// Indexed like the document's spans: by line and column of the whole layout.
   std::vector<std::vector<Cell>> cells;
-  float doubt = 1;  ///< Estimated probability that any character is misread.
+  float doubt = 1;            ///< Estimated probability that any character is misread.
+  float placement_doubt = 1;  ///< The part of it that the lines are of another length, or begin elsewhere.
   std::vector<Side> cut_sides;
   /// What spoiled the reading, worst first. Empty when the zone was read with confidence.
   std::vector<QualityIssue> quality_issues;
@@ -60,8 +61,8 @@ struct Reading {
 
 enum class Confidence : std::uint8_t { kLow, kMedium, kHigh };
 
-/// How sure the reading is of all the characters in these spans.
-Confidence confidence_of(const Reading& reading, std::span<const mrz::Span> spans);
+/// How sure the reading is of one of its document's fields: of its characters, and of where it ends.
+Confidence confidence_of(const Reading& reading, const mrz::Field& field);
 
 /// The outline of a field's first span; empty when it has no characters.
 std::optional<Quad> box_of(const Reading& reading, std::span<const mrz::Span> spans);

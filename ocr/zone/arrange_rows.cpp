@@ -10,6 +10,7 @@ namespace {
 constexpr float kOutOfFrame = -0.15F;
 constexpr float kUnseenInFrame = -2.F;
 constexpr float kMisalignedColumn = -3.F;
+constexpr float kWrongOpening = -6.F;
 constexpr int kMostMisalignment = 2;
 constexpr int kCharClasses = 5;
 
@@ -46,7 +47,7 @@ CellScores score_cell(const Sighting& cell) {
 }
 
 float score_opening(const mrz::Opening& opening, const SightedRow& row, int start) {
-  float best = std::numeric_limits<float>::lowest();
+  float best = kWrongOpening;
   for (const std::string_view pattern : opening.patterns) {
     if (pattern.empty()) continue;
     float score = 0;
@@ -162,6 +163,18 @@ class Arranger {
     // Of equals the later layout wins, since a national variant stands before the layout that it narrows.
     const Placement& best = *std::ranges::max_element(placements, {}, &Placement::score);
     if (best.score >= best_.score) best_ = best;
+    tried_.insert(tried_.end(), placements.begin(), placements.end());
+  }
+
+  /// Against the likeliest placement that puts some line elsewhere.
+  [[nodiscard]] float placement_doubt() const {
+    float rival = std::numeric_limits<float>::lowest();
+    for (const Placement& other : tried_) {
+      const bool is_same = other.top == best_.top && other.starts == best_.starts &&
+                           other.layout->widths.size() == best_.layout->widths.size();
+      if (!is_same) rival = std::max(rival, other.score);
+    }
+    return 1 / (1 + std::exp(best_.score - rival));
   }
 
   /// Whether the frame is too near to show that the cell after a line's last one is empty.
@@ -172,7 +185,7 @@ class Arranger {
 
   [[nodiscard]] Arrangement build() const {
     const mrz::Layout& layout = *best_.layout;
-    Arrangement arrangement{&layout, {}};
+    Arrangement arrangement{&layout, {}, placement_doubt()};
     for (int line = 0; line < std::ssize(layout.widths); ++line) {
       const SightedRow row = row_or_unseen(best_.top + line, layout);
       const int start = best_.starts[line];
@@ -193,6 +206,7 @@ class Arranger {
   cv::Size frame_;
   int columns_;
   std::vector<CellScores> scores_;  ///< Row by row.
+  std::vector<Placement> tried_;
   Placement best_;
 };
 

@@ -13,6 +13,8 @@ struct Arrangement {
   const mrz::Layout* layout = nullptr;
   /// One for each position of the layout. A position that no row reached shows kOther.
   std::vector<SightedRow> lines;
+  /// The probability that the lines begin in another row or column.
+  float doubt = 0;
   /// The probability that a line goes on past the layout's width.
   float overrun = 0;
   /// Whether the frame hides what follows the lines, so that they may be the start of longer ones.

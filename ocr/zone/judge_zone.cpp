@@ -10,7 +10,8 @@
 namespace idlens::ocr {
 namespace {
 
-constexpr int kLeastCharacters = 15;
+constexpr int kLeastCharacters = 6;
+constexpr int kLeastFillers = 4;
 constexpr float kLikelyOverrun = 0.5F;
 
 Cell to_cell(const Glyph& glyph, float doubt) {
@@ -65,6 +66,22 @@ float merit_of(const ChosenText& text) {
   return merit;
 }
 
+/// Capitals at an even pitch are on receipts and bank cards too. A zone has fillers, or checks that hold.
+bool looks_like_a_zone(const JudgedZone& zone, const ChosenText& text) {
+  int fillers = 0;
+  int others = 0;
+  for (std::size_t line = 0; line < text.lines.size(); ++line) {
+    for (std::size_t column = 0; column < text.lines[line].size(); ++column) {
+      const char character = text.lines[line][column];
+      fillers += character == mrz::kFiller && text.doubts[line][column] < 0.1F ? 1 : 0;
+      others += character != mrz::kFiller && character != mrz::kUnread ? 1 : 0;
+    }
+  }
+  const bool some_check_holds = std::ranges::any_of(zone.reading.document->checks, &mrz::Check::passed);
+  return others >= kLeastCharacters &&
+         (fillers >= kLeastFillers || (some_check_holds && zone.sure_share > 0.9F));
+}
+
 }  // namespace
 
 JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today) {
@@ -80,15 +97,12 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
 
   JudgedZone zone{{}, merit_of(text)};
   Reading& reading = zone.reading;
-  const int unread = count_characters(text.lines, [](char c) { return c == mrz::kUnread; });
-  const int fillers = count_characters(text.lines, [](char c) { return c == mrz::kFiller; });
-  reading.document = mrz::interpret(*arrangement.layout, text.lines, today);
-  const bool any_check_holds = std::ranges::any_of(reading.document->checks, &mrz::Check::passed);
-  // Capitals at an even pitch are on receipts and bank cards too.
-  if (zone.merit < kLeastCharacters || (fillers < 3 && !(any_check_holds && identified != nullptr)))
-    return {};
-
   reading.lines = framed_lines(arrangement, text.lines);
+  zone.sure_share = zone.merit / std::max(1, count_characters(reading.lines, [](char) { return true; }));
+  reading.document = mrz::interpret(*arrangement.layout, text.lines, today);
+  if (!looks_like_a_zone(zone, text)) return {};
+
+  const int unread = count_characters(text.lines, [](char c) { return c == mrz::kUnread; });
   reading.cut_sides = find_cut_sides(arrangement, text, pyramid.size());
   for (std::size_t line = 0; line < text.lines.size(); ++line) {
     std::vector<Cell>& cells = reading.cells.emplace_back();
@@ -96,7 +110,8 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
       cells.push_back(to_cell(arrangement.lines[line][column].glyph, text.doubts[line][column]));
     }
   }
-  reading.doubt = std::min(1.F, text.doubt);
+  reading.placement_doubt = arrangement.doubt;
+  reading.doubt = std::min(1.F, text.doubt + arrangement.doubt);
 
   if (!reading.cut_sides.empty()) {
     reading.verdict = Verdict::kCropped;
@@ -106,7 +121,7 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
     reading = {};
     reading.verdict = Verdict::kUnsupported;
     reading.lines = as_printed(sighted);
-  } else if (text.doubt > kMostDoubt || arrangement.overrun > kLikelyOverrun || identified == nullptr) {
+  } else if (reading.doubt > kMostDoubt || arrangement.overrun > kLikelyOverrun || identified == nullptr) {
     reading.verdict = Verdict::kUncertain;
     reading.quality_issues = find_quality_issues(pyramid, arrangement, text);
   } else {

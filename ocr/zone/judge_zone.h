@@ -11,9 +11,9 @@
 namespace idlens::ocr {
 
 struct JudgedZone {
-  Reading reading;  ///< Its boxes are in the stored image's pixels.
-  /// How many characters were read with confidence, less those in doubt: ranks attempts that fall short.
-  float merit = 0;
+  Reading reading;       ///< Its boxes are in the stored image's pixels.
+  float merit = 0;       ///< How many characters are expected to be right. It ranks attempts that fall short.
+  float sure_share = 0;  ///< The merit, as a share of the characters in the frame.
 };
 
 /// Reads the rows and decides what may be promised of them. The verdict is kAbsent when they are no zone.

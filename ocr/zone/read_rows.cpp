@@ -21,6 +21,34 @@ std::array<float, kClasses> softmax(const float* logits) {
   return probability;
 }
 
+std::vector<Row> turned(std::span<const Row> rows, bool backwards, bool head_down) {
+  std::vector<Row> result(rows.begin(), rows.end());
+  if (head_down) std::ranges::reverse(result);
+  for (Row& row : result) {
+    if (backwards) std::ranges::reverse(row);
+    for (Glyph& glyph : row) {
+      if (backwards) glyph.step = -glyph.step;
+      if (head_down) glyph.down = -glyph.down;
+    }
+  }
+  return result;
+}
+
+/// How sure the reader is of some characters at the start of each line, where few are fillers.
+float clarity(const Pyramid& pyramid, std::span<const Row> rows) {
+  constexpr std::size_t kProbedCells = 12;
+  float sum = 0;
+  for (const Row& row : rows) {
+    const auto first = row.begin() + kSpareCells;
+    for (const Sighting& cell :
+         read_row(pyramid, {first, first + std::min(kProbedCells, row.size() - kSpareCells)})) {
+      sum += std::log(*std::max_element(cell.probability.begin(), cell.probability.begin() + kCharacters) +
+                      0.1F);
+    }
+  }
+  return sum;
+}
+
 }  // namespace
 
 cv::Mat1b flatten_row(const Pyramid& pyramid, const Row& row) {
@@ -47,6 +75,19 @@ SightedRow read_row(const Pyramid& pyramid, const Row& row) {
                          static_cast<std::uint8_t>(darkest), static_cast<std::uint8_t>(lightest)});
   }
   return sightings;
+}
+
+std::vector<Row> turn_to_read(const Pyramid& pyramid, std::span<const Row> rows) {
+  std::vector<Row> best(rows.begin(), rows.end());
+  float best_clarity = clarity(pyramid, rows);
+  for (const auto& [backwards, head_down] : {std::pair{false, true}, {true, true}, {true, false}}) {
+    std::vector<Row> candidate = turned(rows, backwards, head_down);
+    if (const float score = clarity(pyramid, candidate); score > best_clarity) {
+      best = std::move(candidate);
+      best_clarity = score;
+    }
+  }
+  return best;
 }
 
 }  // namespace idlens::ocr

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -31,6 +32,9 @@ struct Sighting {
 using SightedRow = std::vector<Sighting>;
 
 SightedRow read_row(const Pyramid& pyramid, const Row& row);
+
+/// The rows turned over or mirrored so that they read best, for when the spotter got that wrong.
+std::vector<Row> turn_to_read(const Pyramid& pyramid, std::span<const Row> rows);
 
 /// The flattened strip that the reader is shown.
 cv::Mat1b flatten_row(const Pyramid& pyramid, const Row& row);

@@ -265,8 +265,8 @@ OrderedJson result_of(const ocr::Reading& reading, const Timing& timing) {
   if (reading.document) {
     for (const mrz::Field& field : reading.document->fields) {
       if (!field.value) continue;
-      zone.fields.push_back({field.name, *field.value, ocr::confidence_of(reading, field.spans),
-                             ocr::box_of(reading, field.spans)});
+      zone.fields.push_back(
+          {field.name, *field.value, ocr::confidence_of(reading, field), ocr::box_of(reading, field.spans)});
     }
   }
   return assemble(zone, timing, quality_section(reading), retake_section(reading));
