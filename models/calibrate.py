@@ -66,7 +66,9 @@ def outcomes(row: Row, mrz: Row) -> dict[str, bool]:
 
 def report(folder: Path, binary: str) -> None:
     rows = {row["file"]: row for row in map(json.loads, (folder / "manifest.jsonl").read_text().splitlines())}
-    scan = subprocess.run([binary, "scan", "--json", "--mode", "mrz", *rows], cwd=folder, stdout=subprocess.PIPE)
+    scan = subprocess.run(
+        [binary, "scan", "--json", "--mode", "mrz", *rows], cwd=folder, stdout=subprocess.PIPE
+    )
     table: dict[str, Counter[str]] = {}
     for result in map(json.loads, scan.stdout.splitlines()):
         row = rows[result["file"]]

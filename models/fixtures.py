@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import struct
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +23,11 @@ Row = dict[str, Any]
 Item = tuple[str, Array, Row]
 
 PASSPORT = ["P<UTOVARNELL<<ODILE<MARGIT<<<<<<<<<<<<<<<<<<", "Q47T209184UTO8103170F3108099KX55120<<<<<<<48"]
-ID_CARD = ["IDD<<L8R2Y47MC5<<<<<<<<<<<<<<<", "7308222<3310300D<<2108<<<<<<<1", "WEISSMUELLER<<HANNE<<<<<<<<<<<"]
+ID_CARD = [
+    "IDD<<L8R2Y47MC5<<<<<<<<<<<<<<<",
+    "7308222<3310300D<<2108<<<<<<<1",
+    "WEISSMUELLER<<HANNE<<<<<<<<<<<",
+]
 
 CONDITIONS = {
     "angle": Shot(pitch=10, angle=0.7),
@@ -49,6 +54,7 @@ CONDITIONS = {
 SPOILED = {
     "blur": Shot(spoilers=[(damage.defocus, 1.9)]),
     "dark": Shot(pitch=10, spoilers=[(damage.dark, 2)]),
+    "glare": Shot(spoilers=[(damage.flash, 1)]),
     "too_small": Shot(pitch=3.8),
 }
 
@@ -56,7 +62,7 @@ SPOILED = {
 def _seeded(name: str) -> tuple[Rng, Stock]:
     """Each picture depends on its name alone, and on no seed that training uses."""
     rng = np.random.default_rng([zlib.crc32(name.encode()), 0, 0, 1])
-    return rng, Stock(rng, ocr_b_share=1)
+    return rng, Stock(rng, ocr_b_share=1, well_printed=True)
 
 
 def _render(name: str, group: str, layout: str, shot: Shot, forged: bool = False, **truth: Any) -> Item:
@@ -80,6 +86,10 @@ def zones() -> Iterator[Item]:
         for turns, layout in enumerate(("TD3", "TD1", "MRV-A", "TD2")):
             shot = Shot(pitch=10, angle=turns * np.pi / 2, cut=side)
             yield _render(f"cut-{side}-{layout.lower()}", "cut", layout, shot, cut=side)
+    for layout in ("TD3", "MRV-A"):
+        # What is left has the shape of a shorter layout.
+        shot = Shot(cut="right", cut_after=36)
+        yield _render(f"cut-at-36-{layout.lower()}", "cut", layout, shot, cut="right")
     for layout in LAYOUTS[:6]:
         yield _render(f"forged-{layout.lower()}", "forged", layout, Shot(margin=1), forged=True)
         yield _render(f"covered-{layout.lower()}", "covered", layout, Shot(margin=1, covered=True))
@@ -98,7 +108,11 @@ def samples() -> Iterator[Item]:
     for name, truth, shot in [
         ("passport.jpg", passport, scan),
         ("passport-cut-left.jpg", passport, replace(scan, cut="left")),
-        ("passport-12mp.jpg", passport, Shot(pitch=48, angle=0.3, tilt=0.3, frame=(4000, 3000), spoilers=camera)),
+        (
+            "passport-12mp.jpg",
+            passport,
+            Shot(pitch=48, angle=0.3, tilt=0.3, frame=(4000, 3000), spoilers=camera),
+        ),
         ("id-card.png", card, Shot(pitch=14, margin=1, desk=False)),
     ]:
         yield name, photograph(*_seeded("sample"), list(truth["mrz"]), shot)[0], truth
@@ -119,6 +133,28 @@ def _emptied(folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     return folder
+
+
+def _interlaced_png(grey: Array) -> bytes:
+    """Pillow writes none."""
+
+    def chunk(content: bytes) -> bytes:
+        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
+
+    passes = [
+        (0, 8, 0, 8),
+        (0, 8, 4, 8),
+        (4, 8, 0, 4),
+        (0, 4, 2, 4),
+        (2, 4, 0, 2),
+        (0, 2, 1, 2),
+        (1, 2, 0, 1),
+    ]
+    rows = b"".join(b"\0" + row.tobytes() for y, dy, x, dx in passes for row in grey[y::dy, x::dx])
+    header = struct.pack(">2I5B", grey.shape[1], grey.shape[0], 8, 0, 0, 0, 1)
+    return (
+        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header) + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND")
+    )
 
 
 def write_formats() -> None:
@@ -142,6 +178,8 @@ def write_formats() -> None:
         "transparent.webp": (ink.convert("RGBA"), {"lossless": True}),
         "grey.bmp": (grey, {}),
         "colour.bmp": (colour, {}),
+        "unused-alpha.bmp": (Image.merge("RGBA", (*colour.split(), Image.new("L", grey.size))), {}),
+        "jpeg.tif": (colour, {"compression": "jpeg"}),
         "lzw.tif": (colour, {"compression": "tiff_lzw"}),
         "16-bit.tif": (deep, {"compression": "tiff_adobe_deflate"}),
         "transparent.tif": (ink.convert("RGBA"), {"compression": "tiff_adobe_deflate"}),
@@ -156,6 +194,7 @@ def write_formats() -> None:
             files[f"exif-{orientation}.{suffix}"] = (grey.transpose(method), {"exif": exif.tobytes()})
     for file, (image, options) in files.items():
         image.save(folder / file, **options)
+    (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
 
 
 if __name__ == "__main__":

@@ -23,7 +23,9 @@ class Layer(nn.Module):
     ) -> None:
         super().__init__()
         self.kind = kind
-        self.padding = (0, 0) if kernel == stride else tuple(dilation[i] * (kernel[i] - 1) // 2 for i in (0, 1))
+        self.padding = (
+            (0, 0) if kernel == stride else tuple(dilation[i] * (kernel[i] - 1) // 2 for i in (0, 1))
+        )
         self.conv = nn.Conv2d(*channels, kernel, stride, self.padding, dilation, bias=kind == LINEAR)
         self.norm = nn.Identity() if kind == LINEAR else nn.BatchNorm2d(channels[1])
 

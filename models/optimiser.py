@@ -1,4 +1,4 @@
-"""Muon for the convolutions and AdamW for the rest: these networks learn in far fewer steps than with AdamW alone.
+"""Muon for the inner convolutions and AdamW for the rest.
 
 torch.optim.Muon takes only matrices, and reads its rate on the processor, which a recorded GPU step cannot.
 """

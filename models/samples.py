@@ -46,10 +46,12 @@ def _background(rng: Rng, stock: Stock, shape: tuple[int, int], zoom: float) -> 
     return random_view(rng, stock.clutter.take(), shape, zoom)
 
 
-def _close_up(rng: Rng, stock: Stock, lines: list[str], pitch: float, room: float) -> tuple[Array, Page, Pose]:
+def _close_up(
+    rng: Rng, stock: Stock, lines: list[str], pitch: float, room: float
+) -> tuple[Array, Page, Pose]:
     """A photo of a zone and `room` pitches around it. Some frames are tight, and some cut the zone."""
     page = draw_page(rng, stock, lines, int(np.clip(pitch * 1.7, 12, 26)), room)
-    while chance(rng, 0.2):
+    while chance(rng, 0.4):
         cover(rng, page)
     pose = _any_pose(rng, page, pitch, rng.normal(0, 0.06) * chance(rng, 0.7))
     outline = zone_outline(page, pose)
@@ -61,7 +63,7 @@ def _close_up(rng: Rng, stock: Stock, lines: list[str], pitch: float, room: floa
     width, height = np.maximum(outline.max(0) + margins[2:] - corner, 8).astype(int)
     pose.shift(-corner)
     photo = lay_page(rng, _background(rng, stock, (height, width), pitch / 6), page, pose, pitch)
-    damage = random_mix(rng, pick(rng, [0.2, 0.4, 0.7, 1, 1, 1.3, 1.7]))
+    damage = random_mix(rng, pick(rng, [0.2, 0.4, 0.6, 0.8, 1, 1, 1.2, 1.6]))
     return spoil(rng, photo, pitch, damage), page, pose
 
 
@@ -88,7 +90,9 @@ def reader_sample(rng: Rng, stock: Stock) -> Sample:
         first = -int(rng.integers(1, count - len(text)))
         columns = np.arange(first, first + count)
         classes = np.full(count, BLANK)
-        printed = np.array([ALPHABET.find(c) if c in ALPHABET else BLANK if c == " " else OTHER for c in text])
+        printed = np.array(
+            [ALPHABET.find(c) if c in ALPHABET else BLANK if c == " " else OTHER for c in text]
+        )
         classes[-first : len(text) - first] = np.where(page.hidden[line] > 0.45, OTHER, printed)
         classes[_outside(*_glyph_frames(page, pose, line, columns), photo.shape)] = OTHER
         strips += np.hsplit(_cut_strip(rng, photo, page, pose, line, columns), count // STRIP_CELLS)

@@ -14,9 +14,13 @@ namespace idlens::ocr {
 namespace {
 
 constexpr std::size_t kRegionsPerLevel = 3;
+/// Bounds the time spent on a page that is full of zone-like text.
+constexpr std::size_t kMostRegionsRead = 4;
 /// Other print never reads this well.
 constexpr float kMeritOfAZone = 35;
 constexpr float kShareOfAZone = 0.8F;
+
+constexpr std::pair<bool, bool> kTurns[] = {{false, false}, {false, true}, {true, true}, {true, false}};
 /// Enough, in steps, to take in a zone of which only part was found.
 const cv::Size2f kWideMargins(40, 12);
 
@@ -30,25 +34,14 @@ bool is_worth_searching(const Pyramid& pyramid, int level) {
 /// some attempt came out surer would only let wrong reads pass.
 bool is_whole(const JudgedZone& zone) {
   const Reading& reading = zone.reading;
-  if (reading.verdict == Verdict::kCropped) return zone.merit > kMeritOfAZone && zone.sure_share > 0.9F;
+  if (reading.verdict == Verdict::kCropped)
+    return zone.sure_share > 0.93F && reading.document->warnings.empty() && zone.checks_held > 0;
   return reading.doubt < 0.3F;
 }
 
 bool contains(const Region& region, cv::Point2f point) {
   const cv::Point2f place = Glyph{{}, region.step, quarter_turn(region.step)}.measure(point - region.centre);
   return std::abs(place.x) <= region.size.width / 2 + 1 && std::abs(place.y) <= region.size.height / 2 + 1;
-}
-
-Region region_of(std::span<const Row> rows) {
-  std::vector<cv::Point2f> centres;
-  cv::Point2f step;
-  for (const Row& row : rows) {
-    for (const Glyph& glyph : row) {
-      centres.push_back(glyph.centre);
-      step += glyph.step;
-    }
-  }
-  return region_around(centres, step / static_cast<float>(centres.size()));
 }
 
 /// Coarse to fine, and no further than it takes to be sure. Every retry is here.
@@ -74,16 +67,20 @@ class ZoneSearch {
 
  private:
   void read_region(const Region& region) {
+    if (read_.size() == kMostRegionsRead) return;
     if (std::ranges::any_of(read_, [&](const Region& done) { return contains(done, region.centre); })) return;
     std::vector<Row> rows = rows_in(region, kRegionMargins);
     if (rows.empty()) return;
     judge(rows);
     if (is_whole(best_)) return;
 
-    // The rows give the angle and pitch better than the finder did.
+    // The rows give the angle, pitch and perspective better than the finder did.
     if (std::vector<Row> wider = rows_in(region_of(rows), kWideMargins); !wider.empty())
       rows = std::move(wider);
-    judge(turn_to_read(pyramid_, rows));
+    // The spotter can mistake the way up, most of all in a mirrored photo.
+    for (const auto& [backwards, head_down] : kTurns) {
+      if (judge(turned(rows, backwards, head_down)) || is_whole(best_)) break;
+    }
     read_.push_back(region_of(rows));
   }
 
@@ -92,9 +89,12 @@ class ZoneSearch {
     return fit_rows(spot_glyphs(pyramid_, region));
   }
 
-  void judge(std::span<const Row> rows) {
+  /// Keeps the best reading so far, and tells whether this one is plainly the right way up.
+  bool judge(std::span<const Row> rows) {
     JudgedZone zone = judge_zone(pyramid_, rows, today_);
-    if (is_whole(zone) || zone.merit > best_.merit) best_ = std::move(zone);
+    const bool is_upright = zone.checks_held >= 3;
+    if (is_whole(zone) || zone.rank > best_.rank) best_ = std::move(zone);
+    return is_upright;
   }
 
   Pyramid pyramid_;

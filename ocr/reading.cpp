@@ -5,6 +5,8 @@
 namespace idlens::ocr {
 namespace {
 
+constexpr float kMostForMedium = 0.05F;
+
 /// The positions that decide a field's value. A letter misread as a filler shortens it, so they include
 /// padding: all of a number's, and as much of a name's as shows that the name has ended.
 bool decides(const mrz::Layout& layout, const mrz::Field& field, int line, int column) {
@@ -22,8 +24,11 @@ bool decides(const mrz::Layout& layout, const mrz::Field& field, int line, int c
 
 }  // namespace
 
+bool Reading::needs_retake() const {
+  return !cut_sides.empty() || (!quality_issues.empty() && doubt > kMostForMedium);
+}
+
 Confidence confidence_of(const Reading& reading, const mrz::Field& field) {
-  constexpr float kMostForMedium = 0.2F;
   float doubt = reading.placement_doubt;
   for (int line = 0; line < std::ssize(reading.cells); ++line) {
     for (int column = 0; column < std::ssize(reading.cells[line]); ++column) {

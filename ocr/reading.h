@@ -57,6 +57,9 @@ struct Reading {
   std::vector<Side> cut_sides;
   /// What spoiled the reading, worst first. Empty when the zone was read with confidence.
   std::vector<QualityIssue> quality_issues;
+
+  /// Whether the photo's faults defeated the reading, rather than left a slight doubt in it.
+  [[nodiscard]] bool needs_retake() const;
 };
 
 enum class Confidence : std::uint8_t { kLow, kMedium, kHigh };

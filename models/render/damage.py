@@ -4,7 +4,7 @@ Each step takes brightness from 0 to 1, the character pitch in pixels, and a sev
 can usually still read the zone, and above it often cannot.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -30,6 +30,12 @@ def shadow(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
 def glare(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
     sheen = np.clip(smooth_noise(rng, image.shape, pitch * log_uniform(rng, 4, 25)), 0, 1)
     return image + sheen * min(0.9, 0.75 * severity) * (1.05 - image)
+
+
+def flash(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
+    """A burnt-out streak down the picture."""
+    columns = (np.arange(image.shape[1]) - image.shape[1] * rng.uniform(0.35, 0.65)) / pitch
+    return image * 0.8 + np.exp(-np.square(columns / 3)) * (1.5 * severity)
 
 
 def photocopy(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
@@ -103,7 +109,7 @@ def random_mix(rng: Rng, worst: float) -> list[tuple[Step, float]]:
     return [(step, rng.uniform(0.1, 1) * worst) for step, share in STEPS if chance(rng, share)]
 
 
-def spoil(rng: Rng, image: Array, pitch: float, steps: list[tuple[Step, float]]) -> Array:
+def spoil(rng: Rng, image: Array, pitch: float, steps: Sequence[tuple[Step, float]]) -> Array:
     """Applies a random tone curve and the steps, and gives bytes."""
     image = np.power(np.maximum(image, 0), np.float32(log_uniform(rng, 0.65, 1.5)))
     for step, severity in steps:

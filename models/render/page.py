@@ -27,7 +27,7 @@ def _paper(rng: Rng, stock: Stock, shape: tuple[int, int], pitch: float) -> Arra
     paper = np.full(shape, rng.uniform(0.62, 1), np.float32)
     for _ in range(pick(rng, [0, 1, 1, 2])):
         zoom = pitch / 16 * log_uniform(rng, 0.7, 2)
-        depth = log_uniform(rng, 0.03, 0.42)
+        depth = log_uniform(rng, 0.03, 0.15 if stock.well_printed else 0.42)
         paper *= 1 - np.float32(depth) * random_view(rng, stock.security_prints.take(), shape, zoom)
     return paper
 
@@ -118,8 +118,11 @@ def draw_page(rng: Rng, stock: Stock, lines: list[str], pitch: int, height_above
     image = _paper(rng, stock, (height, left + pitch * max(map(len, lines)) + right), pitch)
     _printed_fields(rng, stock, image, pitch, top - cap_height * rng.uniform(0.8, 3))
 
-    typeface, tone = stock.typefaces.take(), rng.uniform(0, 0.2 if chance(rng, 0.8) else 0.42)
-    wear = rng.uniform(0, 0.4) * chance(rng, 0.3)
+    typeface, tone = (
+        stock.typefaces.take(),
+        rng.uniform(0, 0.2 if stock.well_printed or chance(rng, 0.8) else 0.42),
+    )
+    wear = rng.uniform(0, 0.4) * chance(rng, 0.3) * (not stock.well_printed)
     ghost = rng.normal(0, 0.6 * pitch, 2) if chance(rng, 0.05) else None
     centres = []
     for index, text in enumerate(lines):
@@ -132,6 +135,6 @@ def draw_page(rng: Rng, stock: Stock, lines: list[str], pitch: int, height_above
         paint(image, ink, left - pitch, y, tone)
         centres.append((left + (pitch - 1) / 2, y + (ink.shape[0] - 1) / 2))
     page = Page(image, pitch, lines, np.array(centres), cap_height, [np.zeros(len(text)) for text in lines])
-    if chance(rng, 0.25):
+    if not stock.well_printed and chance(rng, 0.25):
         _overprint(rng, stock, page)
     return page

@@ -1,13 +1,13 @@
 """Array types, random draws and the few drawing steps that every stage shares."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import cv2
 import numpy as np
 
-Array = np.ndarray
-Rng = np.random.Generator
+Array: TypeAlias = np.ndarray
+Rng: TypeAlias = np.random.Generator
 T = TypeVar("T")
 
 

@@ -1,6 +1,7 @@
 """Whole photos under named conditions, with their truth: the fixtures and the calibration set."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -27,11 +28,12 @@ class Shot:
     frame: tuple[int, int] | None = None  # width and height; by default a margin round the page
     margin: float = 3  # in pitches
     cut: str | None = None  # the side of the zone that the frame cuts
+    cut_after: int | None = None  # how many characters a cut on the right leaves
     desk: bool = True  # clutter behind the page, or a scanner's white lid
     spread: bool = False  # the facing page shows too
     hand: bool = False
     covered: bool = False
-    spoilers: list[tuple[damage.Step, float]] = field(default_factory=list)
+    spoilers: Sequence[tuple[damage.Step, float]] = ()
 
 
 def forge_check_digit(rng: Rng, lines: list[str], layout: str) -> list[str]:
@@ -48,7 +50,7 @@ def forge_check_digit(rng: Rng, lines: list[str], layout: str) -> list[str]:
     return [*lines[:line], forged, *lines[line + 1 :]]
 
 
-def _cut_frame(rng: Rng, page: Page, side: str) -> Array:
+def _cut_frame(rng: Rng, page: Page, side: str, cut_after: int | None) -> Array:
     """The corners, on the page, of a frame that loses part of the zone."""
     height, width = page.image.shape
     left, right, top, bottom = 0.0, float(width), 0.0, float(height)
@@ -56,6 +58,8 @@ def _cut_frame(rng: Rng, page: Page, side: str) -> Array:
     lost = page.pitch * rng.uniform(2, 11)
     if side == "left":
         left = page.first_centres[0, 0] + lost
+    elif cut_after:
+        right = page.centres(-1, np.array([cut_after - 0.5]))[0, 0]
     elif side == "right":
         right = page.centres(-1, np.array([len(page.lines[-1]) - 1]))[0, 0] - lost
     elif side == "top":
@@ -68,7 +72,7 @@ def _cut_frame(rng: Rng, page: Page, side: str) -> Array:
 def _hold(rng: Rng, photo: Array, grip: Array, pitch: float) -> None:
     """Fingers over the edge of the page, clear of the zone."""
     for finger in range(3):
-        centre = (grip + pitch * np.array([rng.normal(0, 0.5), 4.2 * finger])).tolist()
+        centre = (grip + pitch * np.array([rng.normal(0, 0.5), 4.2 * (finger - 1)])).tolist()
         cv2.ellipse(photo, (centre, (pitch * 16, pitch * 4.5), rng.normal(0, 8)), rng.uniform(0.3, 0.7), -1)
 
 
@@ -83,10 +87,13 @@ def photograph(rng: Rng, stock: Stock, lines: list[str], shot: Shot) -> tuple[Ar
         pose.homography = np.diag([-1, 1, 1]) @ pose.homography
     height, width = page.image.shape
     if shot.cut:
-        outline, margin = pose.project(_cut_frame(rng, page, shot.cut)), 0.0
+        outline, margin = pose.project(_cut_frame(rng, page, shot.cut, shot.cut_after)), 0.0
     else:
         corners = np.array([[0.0, 0], [width, 0], [width, height], [0, height]])
-        outline, margin = np.vstack([pose.project(corners), zone_outline(page, pose)]), shot.margin * shot.pitch
+        outline, margin = (
+            np.vstack([pose.project(corners), zone_outline(page, pose)]),
+            shot.margin * shot.pitch,
+        )
     extent = np.ptp(outline, axis=0) + 2 * margin
     size = np.maximum(extent, shot.frame or 0).astype(int)
     pose.shift(margin - outline.min(0) + np.maximum(size - extent, 0) * rng.random(2))

@@ -31,8 +31,9 @@ class Pool(Generic[T]):
 class Stock:
     """The materials that pages and scenes are made from."""
 
-    def __init__(self, rng: Rng, ocr_b_share: float = 0.8) -> None:
-        self._rng = rng
+    def __init__(self, rng: Rng, ocr_b_share: float = 0.8, well_printed: bool = False) -> None:
+        """A well printed page has dark ink on a light pattern, so that only the photo is at fault."""
+        self._rng, self.well_printed = rng, well_printed
         self.typefaces = Pool(rng, lambda: Typeface(rng, ocr_b_share), 8, 0.15)
         self.phrases = Pool(rng, self._phrase, 300, 0.003)
         self.security_prints = Pool(rng, self._security_print, 40, 0.01)

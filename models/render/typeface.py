@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 from .raster import Array, Rng, chance, pick
 
 ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ<"
-FOREIGN = "ÑÄÖÜÉ*-/.,:#?>aegmnr"
+FOREIGN = "Ñ*-/.,:#?>aegmnr"
 
 FONT_ROOT = Path("/usr/share/fonts")
 OCR_B = ["opentype/ocr-b/OCRB.otf", "opentype/ocr-b/OCRBS.otf"]

@@ -1,6 +1,7 @@
 // One decoder for each format. Each throws a DecodeFailure, which decode_image turns into a value.
 #pragma once
 
+#include <csetjmp>
 #include <cstdint>
 #include <exception>
 
@@ -22,12 +23,28 @@ inline void require_allowed_size(std::int64_t width, std::int64_t height) {
   if (width > kMaxImagePixels / height) throw DecodeFailure(ImageError::Code::kTooManyPixels);
 }
 
+/// Turns the long jump by which a C library reports an error into a DecodeFailure.
+class LongJumpErrors {
+ public:
+  /// The step may hold no object with a destructor.
+  template <typename Step>
+  void attempt(Step step) {
+    if (setjmp(escape_) != 0) require_intact(false);
+    step();
+  }
+  [[noreturn]] void give_up() { std::longjmp(escape_, 1); }
+
+ private:
+  std::jmp_buf escape_{};
+};
+
 /// The brightness of a pixel laid over white paper.
 constexpr std::uint8_t over_white(int grey, int alpha) { return 255 - (255 - grey) * alpha / 255; }
 
 GreyImage decode_jpeg(Bytes file);
 GreyImage decode_png(Bytes file);
 GreyImage decode_webp(Bytes file);
-GreyImage decode_bmp_or_tiff(Bytes file);
+GreyImage decode_bmp(Bytes file);
+GreyImage decode_tiff(Bytes file);
 
 }  // namespace idlens::ocr

@@ -3,7 +3,6 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include <csetjmp>
 #include <cstring>
 #include <vector>
 
@@ -16,46 +15,38 @@ namespace {
 /// Encoders write about ten; a file with thousands takes minutes to decode.
 constexpr int kMaxProgressiveScans = 100;
 
-/// libjpeg's state. It reports errors by a long jump, which `attempt` turns into a DecodeFailure.
+/// libjpeg's state.
 class Decompressor {
  public:
   Decompressor() {
-    info.err = jpeg_std_error(&errors_);
+    info.err = jpeg_std_error(&handlers_);
     info.client_data = this;
-    errors_.error_exit = give_up;
-    errors_.emit_message = [](j_common_ptr common, int /*level*/) {
-      // libjpeg only warns of missing data, and fills the rest of the picture with grey.
-      const int code = common->err->msg_code;
-      if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER) give_up(common);
+    handlers_.error_exit = give_up;
+    handlers_.emit_message = [](j_common_ptr common, int /*level*/) {
+      // libjpeg only warns when it runs out of pixel data, and fills the rest of the picture with grey.
+      if (common->err->msg_code == JWRN_HIT_MARKER) give_up(common);
     };
     progress_.progress_monitor = [](j_common_ptr common) {
       if (reinterpret_cast<j_decompress_ptr>(common)->input_scan_number > kMaxProgressiveScans)
         give_up(common);
     };
-    attempt([&] { jpeg_create_decompress(&info); });
+    errors.attempt([&] { jpeg_create_decompress(&info); });
     info.progress = &progress_;
   }
   ~Decompressor() { jpeg_destroy_decompress(&info); }
   Decompressor(const Decompressor&) = delete;
   Decompressor& operator=(const Decompressor&) = delete;
 
-  /// The step may hold no object with a destructor.
-  template <typename Step>
-  void attempt(Step step) {
-    if (setjmp(escape_) != 0) require_intact(false);
-    step();
-  }
-
   jpeg_decompress_struct info{};
+  LongJumpErrors errors;
 
  private:
   static void give_up(j_common_ptr common) {
-    std::longjmp(static_cast<Decompressor*>(common->client_data)->escape_, 1);
+    static_cast<Decompressor*>(common->client_data)->errors.give_up();
   }
 
-  jpeg_error_mgr errors_{};
+  jpeg_error_mgr handlers_{};
   jpeg_progress_mgr progress_{};
-  std::jmp_buf escape_{};
 };
 
 int orientation_of(const jpeg_decompress_struct& info) {
@@ -80,7 +71,7 @@ void inks_to_grey(const std::uint8_t* inks, bool inverted, std::span<std::uint8_
 GreyImage decode_jpeg(Bytes file) {
   Decompressor jpeg;
   jpeg_decompress_struct& info = jpeg.info;
-  jpeg.attempt([&] {
+  jpeg.errors.attempt([&] {
     jpeg_mem_src(&info, file.data(), file.size());
     jpeg_save_markers(&info, JPEG_APP0 + 1, 0xFFFF);
     jpeg_read_header(&info, TRUE);
@@ -92,7 +83,7 @@ GreyImage decode_jpeg(Bytes file) {
   GreyImage image{cv::Mat1b(static_cast<int>(info.image_height), static_cast<int>(info.image_width)),
                   orientation_of(info)};
   std::vector<std::uint8_t> inks(has_inks ? 4 * info.image_width : 0);
-  jpeg.attempt([&] {
+  jpeg.errors.attempt([&] {
     jpeg_start_decompress(&info);
     for (int y = 0; y < image.pixels.rows; ++y) {
       JSAMPROW row = has_inks ? inks.data() : image.pixels[y];

@@ -1,6 +1,6 @@
-#include <spng.h>
+#include <png.h>
 
-#include <memory>
+#include <algorithm>
 #include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
@@ -9,17 +9,55 @@
 namespace idlens::ocr {
 namespace {
 
-/// Bounds what compressed text and profile chunks may unpack to.
-constexpr std::size_t kMaxMetadataBytes = std::size_t{32} << 20;
+/// libpng's state, reading from memory.
+class PngReader {
+ public:
+  explicit PngReader(Bytes file) : unread_(file) {
+    png = png_create_read_struct(
+        PNG_LIBPNG_VER_STRING, this,
+        [](png_structp state, const char* /*message*/) {
+          static_cast<PngReader*>(png_get_error_ptr(state))->errors.give_up();
+        },
+        [](png_structp /*state*/, const char* /*message*/) {});
+    info = png_create_info_struct(png);
+    if (info == nullptr) throw std::bad_alloc();
+    png_set_read_fn(png, this, [](png_structp state, png_bytep target, std::size_t count) {
+      Bytes& unread = static_cast<PngReader*>(png_get_io_ptr(state))->unread_;
+      if (count > unread.size()) png_error(state, "truncated");
+      std::copy_n(unread.begin(), count, target);
+      unread = unread.subspan(count);
+    });
+  }
+  ~PngReader() { png_destroy_read_struct(&png, &info, nullptr); }
+  PngReader(const PngReader&) = delete;
+  PngReader& operator=(const PngReader&) = delete;
 
-/// Where the pixels of each Adam7 pass start on a row, and how far apart they are.
-struct Pass {
-  int first;
-  int step;
+  png_structp png = nullptr;
+  png_infop info = nullptr;
+  LongJumpErrors errors;
+
+ private:
+  Bytes unread_;
 };
-constexpr Pass kAdam7[] = {{0, 8}, {4, 8}, {0, 4}, {2, 4}, {0, 2}, {1, 2}, {0, 1}};
 
-void to_grey(const cv::Mat& row, cv::Mat1b& grey) {
+/// Asks for eight-bit grey, RGB or RGBA.
+void read_header(png_structp png, png_infop info) {
+  // Each chunk's CRC covers the same bytes.
+  png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+  // Text and profiles may unpack to anything, and are of no use here.
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+  png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("eXIf"), 1);
+  png_read_info(png, info);
+  png_set_expand(png);
+  png_set_strip_16(png);
+  if ((png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) != 0 ||
+      png_get_valid(png, info, PNG_INFO_tRNS) != 0) {
+    png_set_gray_to_rgb(png);
+  }
+  png_read_update_info(png, info);
+}
+
+void to_grey(const cv::Mat& row, cv::Mat1b grey) {
   if (row.channels() == 1) return row.copyTo(grey);
   cv::cvtColor(row, grey, row.channels() == 4 ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGB2GRAY);
   if (row.channels() != 4) return;
@@ -28,47 +66,46 @@ void to_grey(const cv::Mat& row, cv::Mat1b& grey) {
   for (int x = 0, width = row.cols; x < width; ++x) pixels[x] = over_white(pixels[x], colours[4 * x + 3]);
 }
 
+/// Row by row, so that the colour picture never exists whole.
+void read_pixels(PngReader& reader, cv::Mat1b& pixels) {
+  const cv::Mat row = cv::Mat::zeros(1, pixels.cols, CV_8UC(png_get_channels(reader.png, reader.info)));
+  const auto read_row = [&](const cv::Mat1b& grey) {
+    reader.errors.attempt([&] { png_read_row(reader.png, row.data, nullptr); });
+    to_grey(row, grey);
+  };
+  if (png_get_interlace_type(reader.png, reader.info) == PNG_INTERLACE_NONE) {
+    for (int y = 0; y < pixels.rows; ++y) read_row(pixels.row(y));
+    return;
+  }
+  const cv::Mat1b sparse(1, pixels.cols);
+  for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; ++pass) {
+    const int columns = PNG_PASS_COLS(pixels.cols, pass);
+    for (int y = 0; columns > 0 && y < PNG_PASS_ROWS(pixels.rows, pass); ++y) {
+      read_row(sparse);
+      for (int x = 0; x < columns; ++x) {
+        pixels(PNG_ROW_FROM_PASS_ROW(y, pass), PNG_COL_FROM_PASS_COL(x, pass)) = sparse(x);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 GreyImage decode_png(Bytes file) {
-  const std::unique_ptr<spng_ctx, decltype(&spng_ctx_free)> owner(spng_ctx_new(SPNG_CTX_IGNORE_ADLER32),
-                                                                  spng_ctx_free);
-  spng_ctx* png = owner.get();
-  spng_ihdr header{};
-  require_intact(spng_set_png_buffer(png, file.data(), file.size()) == 0 &&
-                 spng_set_chunk_limits(png, kMaxMetadataBytes, kMaxMetadataBytes) == 0 &&
-                 spng_get_ihdr(png, &header) == 0);
-  require_allowed_size(header.width, header.height);
+  PngReader reader(file);
+  reader.errors.attempt([&] { read_header(reader.png, reader.info); });
+  const png_uint_32 width = png_get_image_width(reader.png, reader.info);
+  const png_uint_32 height = png_get_image_height(reader.png, reader.info);
+  require_allowed_size(width, height);
 
-  spng_trns transparent_colours{};
-  const bool has_alpha = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE_ALPHA ||
-                         header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA ||
-                         spng_get_trns(png, &transparent_colours) == 0;
-  const bool is_grey = header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth <= 8 && !has_alpha;
-  const int format = has_alpha ? SPNG_FMT_RGBA8 : is_grey ? SPNG_FMT_G8 : SPNG_FMT_RGB8;
-  require_intact(spng_decode_image(png, nullptr, 0, format, SPNG_DECODE_PROGRESSIVE | SPNG_DECODE_TRNS) == 0);
-
-  // Row by row, so that the colour picture never exists whole.
-  GreyImage image{cv::Mat1b(static_cast<int>(header.height), static_cast<int>(header.width))};
-  const cv::Mat row = cv::Mat::zeros(1, image.pixels.cols, CV_8UC(has_alpha ? 4 : is_grey ? 1 : 3));
-  cv::Mat1b sparse;
-  for (int status = 0; status != SPNG_EOI;) {
-    spng_row_info place{};
-    require_intact(spng_get_row_info(png, &place) == 0);
-    status = spng_decode_scanline(png, row.data, row.total() * row.elemSize());
-    require_intact(status == 0 || status == SPNG_EOI);
-    cv::Mat1b grey = image.pixels.row(static_cast<int>(place.row_num));
-    to_grey(row, header.interlace_method == 0 ? grey : sparse);
-    if (header.interlace_method == 0) continue;
-    const Pass pass = kAdam7[place.pass];
-    for (int x = pass.first, from = 0; x < grey.cols; x += pass.step) grey(x) = sparse(from++);
-  }
-
-  spng_exif exif{};
-  spng_decode_chunks(png);  // The EXIF chunk may follow the pixels. Damage there loses nothing else.
-  if (spng_get_exif(png, &exif) == 0) {
-    image.orientation = exif_orientation({reinterpret_cast<const std::uint8_t*>(exif.data), exif.length});
-  }
+  GreyImage image{cv::Mat1b(static_cast<int>(height), static_cast<int>(width))};
+  read_pixels(reader, image.pixels);
+  // The EXIF chunk may follow the pixels.
+  reader.errors.attempt([&] { png_read_end(reader.png, reader.info); });
+  png_uint_32 size = 0;
+  png_bytep exif = nullptr;
+  if (png_get_eXIf_1(reader.png, reader.info, &size, &exif) != 0)
+    image.orientation = exif_orientation({exif, size});
   return image;
 }
 

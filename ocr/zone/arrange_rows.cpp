@@ -10,6 +10,7 @@ namespace {
 constexpr float kOutOfFrame = -0.15F;
 constexpr float kUnseenInFrame = -2.F;
 constexpr float kMisalignedColumn = -3.F;
+constexpr float kInOtherPrint = -0.8F;
 constexpr float kWrongOpening = -6.F;
 constexpr int kMostMisalignment = 2;
 constexpr int kCharClasses = 5;
@@ -53,9 +54,15 @@ float score_opening(const mrz::Opening& opening, const SightedRow& row, int star
     float score = 0;
     for (int i = 0; i < std::ssize(pattern); ++i) {
       const int column = start + i;
-      if (pattern[i] == '@' || column < 0 || column >= std::ssize(row) || !row[column].in_frame) continue;
+      if (column < 0 || column >= std::ssize(row) || !row[column].in_frame) continue;
       const Sighting& cell = row[column];
-      score += std::log(10 * cell.probability[kAlphabet.find(pattern[i])] + 1 - cell.legible() + 1e-3F);
+      const auto seen = [&](char character) { return cell.probability[kAlphabet.find(character)]; };
+      if (pattern[i] != '@') {
+        score += std::log(10 * seen(pattern[i]) + cell.illegible() + 1e-3F);
+      } else if (i == 0) {
+        // Any letter may open a card, but P and V mean a passport or a visa of which part is missing.
+        score += std::log(1.01F - seen('P') - seen('V'));
+      }
     }
     best = std::max(best, score);
   }
@@ -88,7 +95,14 @@ class Arranger {
  public:
   Arranger(std::span<const SightedRow> rows, cv::Size frame)
       : rows_(rows), frame_(frame), columns_(static_cast<int>(rows.front().size())) {
-    for (const SightedRow& row : rows) std::ranges::transform(row, std::back_inserter(scores_), score_cell);
+    for (const SightedRow& row : rows) {
+      float spurned = 0;
+      for (const Sighting& cell : row) {
+        scores_.push_back(score_cell(cell));
+        spurned += std::min(0.F, scores_.back().outside - kInOtherPrint);
+      }
+      spurned_.push_back(spurned);
+    }
   }
 
   Arrangement arrange() {
@@ -118,7 +132,8 @@ class Arranger {
   /// What a line that starts at this column gains over the row being no part of the zone.
   [[nodiscard]] float score_line(const mrz::Layout& layout, int line, int row, int start) const {
     const SightedRow& cells = rows_[row];
-    float score = line == layout.opening.line ? score_opening(layout.opening, cells, start) : 0;
+    float score =
+        spurned_[row] + (line == layout.opening.line ? score_opening(layout.opening, cells, start) : 0);
     for (int position = 0; position < layout.widths[line]; ++position) {
       const int column = start + position;
       if (column < 0 || column >= columns_) {
@@ -177,15 +192,26 @@ class Arranger {
     return 1 / (1 + std::exp(best_.score - rival));
   }
 
+  [[nodiscard]] bool opens_like_a_longer_layout() const {
+    const std::span<const int> widths = best_.layout->widths;
+    return has_row(best_.top) && std::ranges::any_of(mrz::layouts(), [&](const mrz::Layout& other) {
+             return other.widths.size() == widths.size() && other.widths.back() > widths.back() &&
+                    score_opening(other.opening, rows_[best_.top], best_.starts[0]) > 1;
+           });
+  }
+
   /// Whether the frame is too near to show that the cell after a line's last one is empty.
   [[nodiscard]] bool hides_end(const Sighting& last, const Sighting& next) const {
     const bool has_ink = next.darkest < (last.darkest + last.lightest) / 2;
-    return !next.in_frame && (has_ink || !last.glyph.moved(0.8F, 0).fits(frame_, 0, 0));
+    return last.in_frame && !next.in_frame && (has_ink || !last.glyph.moved(0.8F, 0).fits(frame_, 0, 0));
   }
 
   [[nodiscard]] Arrangement build() const {
     const mrz::Layout& layout = *best_.layout;
     Arrangement arrangement{&layout, {}, placement_doubt()};
+    // A long visa that is cut or covered after 36 characters is a short visa whose every check holds.
+    const bool may_be_longer = opens_like_a_longer_layout();
+    int covered_ends = 0;
     for (int line = 0; line < std::ssize(layout.widths); ++line) {
       const SightedRow row = row_or_unseen(best_.top + line, layout);
       const int start = best_.starts[line];
@@ -194,11 +220,15 @@ class Arranger {
       for (int column = start; column < end; ++column) cells.push_back(cell_at(row, column, frame_));
       const Sighting before = cell_at(row, start - 1, frame_);
       const Sighting after = cell_at(row, end, frame_);
-      for (const Sighting& beyond : {before, after}) {
-        if (beyond.in_frame) arrangement.overrun = std::max(arrangement.overrun, beyond.legible());
-      }
-      arrangement.open_ended = arrangement.open_ended || hides_end(cells.back(), after);
+      const auto shows_text = [](const Sighting& cell) { return cell.in_frame && cell.legible() > 0.5F; };
+      arrangement.overlong_lines += shows_text(before) || shows_text(after) ? 1 : 0;
+      const auto is_unknown = [](const Sighting& cell) { return cell.in_frame && !cell.was_read; };
+      const bool is_covered = may_be_longer && after.in_frame && after.probability[kOther] > 0.5F;
+      if (arrangement.overlong_lines > 0 || is_unknown(before) || is_unknown(after)) arrangement.doubt = 1;
+      covered_ends += is_covered ? 1 : 0;
+      arrangement.open_ended = arrangement.open_ended || (may_be_longer && hides_end(cells.back(), after));
     }
+    if (covered_ends == std::ssize(layout.widths)) arrangement.doubt = 1;
     return arrangement;
   }
 
@@ -206,6 +236,8 @@ class Arranger {
   cv::Size frame_;
   int columns_;
   std::vector<CellScores> scores_;  ///< Row by row.
+  /// For each row, how much worse its cells fare beside a line than in a row of other print.
+  std::vector<float> spurned_;
   std::vector<Placement> tried_;
   Placement best_;
 };

@@ -13,11 +13,11 @@ struct Arrangement {
   const mrz::Layout* layout = nullptr;
   /// One for each position of the layout. A position that no row reached shows kOther.
   std::vector<SightedRow> lines;
-  /// The probability that the lines begin in another row or column.
+  /// The probability that the lines begin or end elsewhere.
   float doubt = 0;
-  /// The probability that a line goes on past the layout's width.
-  float overrun = 0;
-  /// Whether the frame hides what follows the lines, so that they may be the start of longer ones.
+  /// How many lines go on past the layout's width.
+  int overlong_lines = 0;
+  /// Whether the frame hides what follows the lines, and they may be the start of longer ones.
   bool open_ended = false;
 };
 

@@ -16,7 +16,12 @@ constexpr double kOddity = 0.02;
 constexpr double kOutOfClass = 0.002;
 constexpr double kLetterAmongDigits = 0.3;
 /// Issuers avoid the letter O in numbers, and in many faces it differs from zero by a hair.
-constexpr double kLetterOAmongDigits = 0.02;
+constexpr double kLetterOAmongDigits = 0.05;
+
+/// Alone in the padding of a number. Training shows the reader far more of these than issuers print.
+constexpr double kStrayCharacter = 0.02;
+/// Nothing at all, or a character from outside the alphabet, beside one of the alphabet that is covered.
+constexpr float kForeignCharacter = 0.05F;
 
 constexpr int kMostReadings = 400;
 constexpr double kNegligible = 1e-7;
@@ -33,27 +38,62 @@ struct Position {
   double total_weight = 0;
 };
 
-Position weigh_position(const mrz::Layout& layout, int line, int column, const Sighting& cell) {
+bool is_between_fillers(const SightedRow& cells, int column) {
+  const auto is_filler = [&](int at) {
+    return at >= 0 && at < std::ssize(cells) && cells[at].probability[kAlphabet.find(mrz::kFiller)] > 0.9F;
+  };
+  return is_filler(column - 1) && is_filler(column + 1);
+}
+
+/// Names and document codes are letters, even in the few layouts that let a digit stand among them.
+bool is_wording(const mrz::Layout& layout, int line, int column) {
+  return std::ranges::any_of(layout.fields, [&](const mrz::FieldSpec& field) {
+    return (field.is_name() || field.meaning == mrz::Meaning::kDocumentCode) &&
+           field.spans.contains(line, column);
+  });
+}
+
+/// What the layout lets a position hold, and how usual each character is there.
+class Expectation {
+ public:
+  Expectation(const mrz::Layout& layout, int line, int column, const SightedRow& cells)
+      : class_(mrz::char_class_at(layout, line, column)),
+        is_number_(class_ == mrz::CharClass::kAlphanumeric && !is_wording(layout, line, column)),
+        is_in_padding_(is_number_ && is_between_fillers(cells, column)) {}
+
+  /// Where the field is letters or digits alone, it says which of O and zero a round character is.
+  [[nodiscard]] char meant_by(char character) const {
+    if (is_number_ || (character != 'O' && character != '0')) return character;
+    return mrz::allows(class_, 'O') ? 'O' : '0';
+  }
+
+  [[nodiscard]] double prior(char character) const {
+    if (!mrz::allows(class_, character)) return kOutOfClass;
+    if (!is_number_ || character == mrz::kFiller) return 1;
+    const double letter = character == 'O' ? kLetterOAmongDigits : kLetterAmongDigits;
+    return (mrz::is_letter(character) ? letter : 1) * (is_in_padding_ ? kStrayCharacter : 1);
+  }
+
+ private:
+  mrz::CharClass class_;
+  bool is_number_;
+  bool is_in_padding_;
+};
+
+Position weigh_position(const mrz::Layout& layout, int line, int column, const SightedRow& cells) {
+  const Sighting& cell = cells[column];
   Position position{line, column, {{mrz::kUnread, 1}}, 1};
   if (!cell.in_frame || cell.legible() < 0.3F) return position;
 
-  const mrz::CharClass char_class = mrz::char_class_at(layout, line, column);
+  const Expectation expected(layout, line, column, cells);
   std::vector<Option>& options = position.options;
-  options.clear();
+  options.assign(kCharacters, {});
   for (int c = 0; c < kCharacters; ++c) {
-    const char character = kAlphabet[c];
+    const char character = expected.meant_by(kAlphabet[c]);
+    Option& option = options[character == kAlphabet[c] ? c : kAlphabet.find(character)];
+    option.character = character;
     // A covered character may be any.
-    double weight = cell.probability[c] + std::max(0.F, 1 - cell.legible()) / kCharacters;
-    const bool is_round = character == 'O' || character == '0';
-    const char twin = character == 'O' ? '0' : 'O';
-    if (!mrz::allows(char_class, character)) {
-      weight *= is_round && mrz::allows(char_class, twin) ? 0 : kOutOfClass;
-    } else if (is_round && !mrz::allows(char_class, twin)) {
-      weight += cell.probability[kAlphabet.find(twin)];
-    } else if (char_class == mrz::CharClass::kAlphanumeric && mrz::is_letter(character)) {
-      weight *= is_round ? kLetterOAmongDigits : kLetterAmongDigits;
-    }
-    options.push_back({character, weight});
+    option.weight += (cell.probability[c] + cell.illegible() / kCharacters) * expected.prior(character);
   }
   const double best = std::ranges::max(options, {}, &Option::weight).weight;
   for (Option& option : options) option.weight /= best;
@@ -135,7 +175,7 @@ ChosenText choose_text(const mrz::Layout& layout, std::span<const SightedRow> li
   double unweighed = 1;
   for (int line = 0; line < std::ssize(lines); ++line) {
     for (int column = 0; column < std::ssize(lines[line]); ++column) {
-      Position position = weigh_position(layout, line, column, lines[line][column]);
+      Position position = weigh_position(layout, line, column, lines[line]);
       plain[line] += position.options.front().character;
       unweighed *= position.total_weight;
       if (position.options.size() > 1) open.push_back(std::move(position));
@@ -174,7 +214,8 @@ ChosenText choose_text(const mrz::Layout& layout, std::span<const SightedRow> li
       for (const Weighed& reading : readings)
         against += reading.lines[line][column] == character ? 0 : reading.weight;
       // No check digit can vouch for a character that may not be there at all.
-      const float hidden = character == mrz::kUnread ? 1 : std::max(0.F, 1 - lines[line][column].legible());
+      const float hidden =
+          character == mrz::kUnread ? 1 : kForeignCharacter * lines[line][column].illegible();
       doubts.push_back(static_cast<float>(against / total) + hidden);
       chosen.doubt += hidden;
     }

@@ -21,14 +21,6 @@ Side side_towards_edge(const Glyph& glyph, cv::Size frame) {
   return down < 0 ? Side::kTop : Side::kBottom;
 }
 
-/// A long visa cut after 36 characters is a short visa whose every check holds.
-bool may_be_longer(const mrz::Layout& layout, const mrz::Lines& lines) {
-  return std::ranges::any_of(mrz::layouts(), [&](const mrz::Layout& other) {
-    return other.widths.size() == layout.widths.size() && other.widths.back() > layout.widths.back() &&
-           mrz::may_open(other, lines[other.opening.line]);
-  });
-}
-
 }  // namespace
 
 std::vector<Side> find_cut_sides(const Arrangement& arrangement, const ChosenText& text, cv::Size frame) {
@@ -42,7 +34,7 @@ std::vector<Side> find_cut_sides(const Arrangement& arrangement, const ChosenTex
       }
     }
   }
-  if (arrangement.open_ended && may_be_longer(*arrangement.layout, text.lines)) ++lost_at(Side::kRight);
+  if (arrangement.open_ended) ++lost_at(Side::kRight);
 
   std::vector<Side> sides{Side::kLeft, Side::kRight, Side::kTop, Side::kBottom};
   std::erase_if(sides, [&](Side side) { return lost_at(side) == 0; });

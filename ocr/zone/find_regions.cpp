@@ -45,6 +45,18 @@ cv::Mat4f run_finder(const cv::Mat1b& image) {
   return map;
 }
 
+Region region_around(const std::vector<cv::Point2f>& points, cv::Point2f step) {
+  const Glyph axes{points.front(), step, quarter_turn(step)};
+  cv::Point2f low;
+  cv::Point2f high;
+  for (const cv::Point2f point : points) {
+    const cv::Point2f place = axes.measure(point - axes.centre);
+    low = {std::min(low.x, place.x), std::min(low.y, place.y)};
+    high = {std::max(high.x, place.x), std::max(high.y, place.y)};
+  }
+  return {axes.at((low.x + high.x) / 2, (low.y + high.y) / 2), step, cv::Size2f(high - low)};
+}
+
 struct Candidate {
   Region region;
   float score;
@@ -71,18 +83,6 @@ Candidate describe(const std::vector<cv::Point>& cells, const cv::Mat4f& map, in
 }
 
 }  // namespace
-
-Region region_around(std::span<const cv::Point2f> points, cv::Point2f step) {
-  const Glyph axes{points.front(), step, quarter_turn(step)};
-  cv::Point2f low;
-  cv::Point2f high;
-  for (const cv::Point2f point : points) {
-    const cv::Point2f place = axes.measure(point - axes.centre);
-    low = {std::min(low.x, place.x), std::min(low.y, place.y)};
-    high = {std::max(high.x, place.x), std::max(high.y, place.y)};
-  }
-  return {axes.at((low.x + high.x) / 2, (low.y + high.y) / 2), step, cv::Size2f(high - low)};
-}
 
 std::vector<Region> find_regions(const Pyramid& pyramid, int level) {
   const cv::Mat4f map = run_finder(pyramid.level(level));

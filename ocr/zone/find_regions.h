@@ -1,7 +1,6 @@
 // Stage 1: where in one level of the pyramid a zone may be.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "ocr/zone/geometry.h"
@@ -14,8 +13,5 @@ inline const cv::Size2f kRegionMargins(7, 4);
 
 /// Sees zones at any angle whose characters are about 2 to 9 pixels apart on this level. Likeliest first.
 std::vector<Region> find_regions(const Pyramid& pyramid, int level);
-
-/// The smallest region with this step that holds all the points, of which there must be one.
-Region region_around(std::span<const cv::Point2f> points, cv::Point2f step);
 
 }  // namespace idlens::ocr

@@ -162,4 +162,37 @@ std::vector<Row> fit_rows(std::span<const Glyph> glyphs) {
   return rows;
 }
 
+std::vector<Row> turned(std::span<const Row> rows, bool backwards, bool head_down) {
+  std::vector<Row> result(rows.begin(), rows.end());
+  if (head_down) std::ranges::reverse(result);
+  for (Row& row : result) {
+    if (backwards) std::ranges::reverse(row);
+    for (Glyph& glyph : row) {
+      if (backwards) glyph.step = -glyph.step;
+      if (head_down) glyph.down = -glyph.down;
+    }
+  }
+  return result;
+}
+
+Region region_of(std::span<const Row> rows) {
+  constexpr float kSteepestTaper = 0.02F;
+  const std::size_t columns = rows.front().size();
+  const std::size_t middle = columns / 2;
+  const std::size_t reach = columns / 3;
+  Region region{};
+  for (const Row& row : rows) {
+    region.step += row[middle].step / static_cast<float>(rows.size());
+    // The pitch falls with the square of the distance.
+    const float growth = length(row[middle + reach].step) / length(row[middle - reach].step);
+    region.taper -= std::log(growth) / (4 * reach * rows.size());
+  }
+  const cv::Point2f top = rows.front()[middle].centre;
+  const cv::Point2f bottom = rows.back()[middle].centre;
+  region.centre = (top + bottom) / 2;
+  region.size = {static_cast<float>(columns), length(bottom - top) / length(region.step)};
+  region.taper = std::clamp(region.taper, -kSteepestTaper, kSteepestTaper);
+  return region;
+}
+
 }  // namespace idlens::ocr

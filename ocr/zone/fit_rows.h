@@ -17,4 +17,10 @@ inline constexpr int kSpareCells = 2;
 /// The longest row and its neighbours, from the top; empty when no row is long enough to be part of a zone.
 std::vector<Row> fit_rows(std::span<const Glyph> glyphs);
 
+/// The same cells, read from the other end or the other way up.
+std::vector<Row> turned(std::span<const Row> rows, bool backwards, bool head_down);
+
+/// The region that the rows fill, with the perspective that their changing pitch shows.
+Region region_of(std::span<const Row> rows);
+
 }  // namespace idlens::ocr

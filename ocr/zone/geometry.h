@@ -1,6 +1,7 @@
 // Places in the image, in image pixels.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <opencv2/core/types.hpp>
 
@@ -9,13 +10,6 @@ namespace idlens::ocr {
 inline float length(cv::Point2f vector) { return std::sqrt(vector.dot(vector)); }
 inline cv::Point2f unit(cv::Point2f vector) { return vector / length(vector); }
 inline cv::Point2f quarter_turn(cv::Point2f vector) { return {-vector.y, vector.x}; }
-
-/// A turned rectangle that may hold a zone.
-struct Region {
-  cv::Point2f centre;
-  cv::Point2f step;  ///< From one character to the next, or to the one before: that is not known yet.
-  cv::Size2f size;   ///< In steps, along the lines and across them.
-};
 
 /// The place of one character.
 struct Glyph {
@@ -41,6 +35,22 @@ struct Glyph {
   }
   /// Whether enough of the character is in the frame for the reader to have been trained to name it.
   [[nodiscard]] bool is_in(cv::Size frame) const { return fits(frame, 0.2F, 0.3F); }
+};
+
+/// A rectangle on the page that may hold a zone.
+struct Region {
+  cv::Point2f centre;
+  cv::Point2f step;  ///< At the centre, to the next character or the one before: that is not known yet.
+  cv::Size2f size;   ///< In steps, along the lines and across them.
+  float taper = 0;   ///< Perspective: how much further from the camera each step leads, as a share.
+
+  /// The square of one step that lies this many steps from the centre.
+  [[nodiscard]] Glyph square_at(float along, float across) const {
+    const float scale = 1 / std::max(0.3F, 1 + taper * along);
+    const cv::Point2f down = quarter_turn(step);
+    return {centre + (step * along + down * across) * scale,
+            (step - down * (taper * across)) * (scale * scale), down * scale};
+  }
 };
 
 }  // namespace idlens::ocr

@@ -12,7 +12,8 @@ namespace {
 
 constexpr int kLeastCharacters = 6;
 constexpr int kLeastFillers = 4;
-constexpr float kLikelyOverrun = 0.5F;
+/// In characters.
+constexpr float kWorthOfARule = 3;
 
 Cell to_cell(const Glyph& glyph, float doubt) {
   const auto corner = [&](float steps, float heights) {
@@ -52,6 +53,15 @@ mrz::Lines as_printed(std::span<const SightedRow> rows) {
   return lines;
 }
 
+/// Whether a row has a line's worth of clear characters with no space, as no other print does.
+bool is_clear_line(const SightedRow& row) {
+  constexpr int kShortestLine = 30;
+  const auto is_clear = [](const Sighting& cell, bool /*wanted*/) {
+    return cell.legible() > 0.9F && std::ranges::max(cell.probability) > 0.7F;
+  };
+  return !std::ranges::search_n(row, kShortestLine, true, is_clear).empty();
+}
+
 int count_characters(const mrz::Lines& lines, bool (*counts)(char)) {
   int count = 0;
   for (const std::string& line : lines) count += std::ranges::count_if(line, counts);
@@ -66,7 +76,8 @@ float merit_of(const ChosenText& text) {
   return merit;
 }
 
-/// Capitals at an even pitch are on receipts and bank cards too. A zone has fillers, or checks that hold.
+/// Capitals at an even pitch are on receipts and bank cards too. A zone has fillers, or keeps a layout's
+/// rules.
 bool looks_like_a_zone(const JudgedZone& zone, const ChosenText& text) {
   int fillers = 0;
   int others = 0;
@@ -77,9 +88,11 @@ bool looks_like_a_zone(const JudgedZone& zone, const ChosenText& text) {
       others += character != mrz::kFiller && character != mrz::kUnread ? 1 : 0;
     }
   }
-  const bool some_check_holds = std::ranges::any_of(zone.reading.document->checks, &mrz::Check::passed);
-  return others >= kLeastCharacters &&
-         (fillers >= kLeastFillers || (some_check_holds && zone.sure_share > 0.9F));
+
+  const mrz::Document& document = *zone.reading.document;
+  const bool keeps_rules =
+      zone.checks_held > 0 || (document.warnings.empty() && mrz::identify_layout(text.lines) != nullptr);
+  return others >= kLeastCharacters && (fillers >= kLeastFillers || (keeps_rules && zone.sure_share > 0.9F));
 }
 
 }  // namespace
@@ -100,7 +113,13 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
   reading.lines = framed_lines(arrangement, text.lines);
   zone.sure_share = zone.merit / std::max(1, count_characters(reading.lines, [](char) { return true; }));
   reading.document = mrz::interpret(*arrangement.layout, text.lines, today);
+  zone.checks_held = std::ranges::count(reading.document->checks, true, &mrz::Check::passed);
   if (!looks_like_a_zone(zone, text)) return {};
+  // Text that is the wrong way up is read as other characters, often with confidence.
+  const Glyph& glyph = rows.front().front();
+  const int oddities = std::ssize(reading.document->warnings) + (glyph.step.cross(glyph.down) < 0 ? 1 : 0);
+  const int covered = count_characters(reading.lines, [](char c) { return c == mrz::kUnread; });
+  zone.rank = zone.merit - covered + kWorthOfARule * (zone.checks_held - oddities);
 
   const int unread = count_characters(text.lines, [](char c) { return c == mrz::kUnread; });
   reading.cut_sides = find_cut_sides(arrangement, text, pyramid.size());
@@ -111,17 +130,19 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
     }
   }
   reading.placement_doubt = arrangement.doubt;
-  reading.doubt = std::min(1.F, text.doubt + arrangement.doubt);
+  reading.doubt = identified == nullptr ? 1 : std::min(1.F, text.doubt + arrangement.doubt);
 
-  if (!reading.cut_sides.empty()) {
-    reading.verdict = Verdict::kCropped;
-    reading.quality_issues = {QualityIssue::kCropped};
-  } else if (unread == 0 && text.doubt < 1 &&
-             (identified == nullptr || arrangement.overrun > kLikelyOverrun)) {
+  const bool is_clear = unread == 0 && zone.sure_share > 0.97F;
+  const bool fits_no_layout = identified == nullptr || arrangement.overlong_lines == std::ssize(text.lines);
+  const bool leaves_a_line_out = std::ranges::count_if(sighted, is_clear_line) > std::ssize(reading.lines);
+  if ((is_clear && fits_no_layout && reading.cut_sides.empty()) || (leaves_a_line_out && unread > 0)) {
     reading = {};
     reading.verdict = Verdict::kUnsupported;
     reading.lines = as_printed(sighted);
-  } else if (reading.doubt > kMostDoubt || arrangement.overrun > kLikelyOverrun || identified == nullptr) {
+  } else if (!reading.cut_sides.empty()) {
+    reading.verdict = Verdict::kCropped;
+    reading.quality_issues = {QualityIssue::kCropped};
+  } else if (reading.doubt > kMostDoubt) {
     reading.verdict = Verdict::kUncertain;
     reading.quality_issues = find_quality_issues(pyramid, arrangement, text);
   } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <limits>
 #include <span>
 
 #include "ocr/reading.h"
@@ -11,8 +12,11 @@
 namespace idlens::ocr {
 
 struct JudgedZone {
-  Reading reading;       ///< Its boxes are in the stored image's pixels.
-  float merit = 0;       ///< How many characters are expected to be right. It ranks attempts that fall short.
+  Reading reading;  ///< Its boxes are in the stored image's pixels.
+  float merit = 0;  ///< How many characters are expected to be right.
+  /// The merit, and how much the text behaves like a zone's. It ranks attempts that fall short.
+  float rank = std::numeric_limits<float>::lowest();
+  int checks_held = 0;
   float sure_share = 0;  ///< The merit, as a share of the characters in the frame.
 };
 

@@ -51,7 +51,7 @@ std::vector<QualityIssue> find_quality_issues(const Pyramid& pyramid, const Arra
   for (std::size_t line = 0; line < arrangement.lines.size(); ++line) {
     for (std::size_t column = 0; column < arrangement.lines[line].size(); ++column) {
       const Sighting& cell = arrangement.lines[line][column];
-      if (!cell.in_frame || cell.lightest == 0) continue;
+      if (!cell.in_frame || !cell.was_read) continue;
       if (text.doubts[line][column] > kNoticeableDoubt) doubted.push_back(&cell);
       seen.push_back(cell.glyph);
       papers.push_back(cell.lightest);
@@ -82,6 +82,19 @@ std::vector<QualityIssue> find_quality_issues(const Pyramid& pyramid) {
   double lightest = 0;
   cv::minMaxIdx(pyramid.level(pyramid.levels() - 1), nullptr, &lightest);
   if (lightest < kDarkPaper) return {QualityIssue::kDark};
+
+  int level = 0;
+  while (level + 1 < pyramid.levels() && pyramid.level(level).total() > 600'000) ++level;
+  const cv::Mat1b& image = pyramid.level(level);
+  constexpr int kFar = 4;
+  if (std::min(image.rows, image.cols) <= kFar) return {};
+  const cv::Rect box(0, 0, image.cols - kFar, image.rows - kFar);
+  const auto steepest = [&](int pixels) {
+    return std::max(cv::norm(image(box), image(box + cv::Point(pixels, 0)), cv::NORM_INF),
+                    cv::norm(image(box), image(box + cv::Point(0, pixels)), cv::NORM_INF));
+  };
+  // A sharp picture has some edge that makes most of its step within one pixel.
+  if (steepest(1) < 0.4 * steepest(kFar)) return {QualityIssue::kBlur};
   return {};
 }
 

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -25,16 +24,15 @@ struct Sighting {
   std::array<float, kClasses> probability{};
   std::uint8_t darkest = 0;
   std::uint8_t lightest = 0;
+  bool was_read = false;  ///< False for a cell that a layout needs but no row reached.
 
-  /// The probability that a character of the alphabet is there.
-  [[nodiscard]] float legible() const { return 1 - probability[kBlank] - probability[kOther]; }
+  /// The probability that no character of the alphabet shows.
+  [[nodiscard]] float illegible() const { return probability[kBlank] + probability[kOther]; }
+  [[nodiscard]] float legible() const { return 1 - illegible(); }
 };
 using SightedRow = std::vector<Sighting>;
 
 SightedRow read_row(const Pyramid& pyramid, const Row& row);
-
-/// The rows turned over or mirrored so that they read best, for when the spotter got that wrong.
-std::vector<Row> turn_to_read(const Pyramid& pyramid, std::span<const Row> rows);
 
 /// The flattened strip that the reader is shown.
 cv::Mat1b flatten_row(const Pyramid& pyramid, const Row& row);

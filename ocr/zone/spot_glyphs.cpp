@@ -35,6 +35,7 @@ struct Votes {
 struct Tally {
   std::vector<Votes> characters;
   cv::Point2f reversed;
+  float weight = 0;
 };
 
 Tally count_votes(const cv::Mat& map) {
@@ -60,9 +61,21 @@ Tally count_votes(const cv::Mat& map) {
       votes.shape += cv::Vec3f(output.log_pitch, output.log_height, output.slant) * weight;
       votes.weight += weight;
       tally.reversed += output.reversed * weight;
+      tally.weight += weight;
     }
   }
   return tally;
+}
+
+/// Whether the text runs with (1) or against (-1) each axis of the patch. Mirrored photos are rare, so
+/// the two go together unless both votes are clear.
+cv::Point2f directions(const Tally& tally) {
+  constexpr float kClearLogit = 1;
+  const auto sign = [](float reversed) { return reversed > 0 ? -1.F : 1.F; };
+  const cv::Point2f votes = tally.reversed;
+  if (std::min(std::abs(votes.x), std::abs(votes.y)) > kClearLogit * tally.weight)
+    return {sign(votes.x), sign(votes.y)};
+  return {sign(votes.x + votes.y), sign(votes.x + votes.y)};
 }
 
 }  // namespace
@@ -70,24 +83,24 @@ Tally count_votes(const cv::Mat& map) {
 std::vector<Glyph> spot_glyphs(const Pyramid& pyramid, const Region& region) {
   const cv::Size size(cvCeil(std::min(region.size.width, kMostColumns) * kPitch),
                       cvCeil(std::min(region.size.height, kMostRows) * kPitch));
-  const Glyph pixel = Glyph{region.centre, region.step / kPitch, quarter_turn(region.step) / kPitch}.moved(
-      -size.width / 2.F, -size.height / 2.F);
+  const auto square_at = [&](float x, float y) {
+    return region.square_at((x - size.width / 2.F) / kPitch, (y - size.height / 2.F) / kPitch);
+  };
   cv::Mat2f points(size);
   for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) points(y, x) = pixel.at(x, y);
+    for (int x = 0; x < size.width; ++x) points(y, x) = square_at(x, y).centre;
   }
-  const cv::Mat1b patch = pyramid.sample(points, length(pixel.step));
+  const cv::Mat1b patch = pyramid.sample(points, length(region.step) / kPitch);
   Tally tally = count_votes(spotter_network().run(level_contrast(patch, {25, 25})));
 
   std::ranges::stable_sort(tally.characters, std::greater(), &Votes::weight);
-  const float forward = tally.reversed.x > 0 ? -kPitch : kPitch;
-  const float downward = tally.reversed.y > 0 ? -kPitch : kPitch;
+  const auto [forward, downward] = directions(tally);
   std::vector<Glyph> glyphs;
   for (const Votes& votes : tally.characters) {
-    const cv::Point2f centre = votes.centre / votes.weight;
+    const Glyph square = square_at(votes.centre.x / votes.weight, votes.centre.y / votes.weight);
     const cv::Vec3f shape = votes.shape / votes.weight;
-    glyphs.push_back({pixel.at(centre.x, centre.y), pixel.step * (forward * std::exp(shape[0])),
-                      (pixel.down + pixel.step * shape[2]) * (downward * std::exp(shape[1]))});
+    glyphs.push_back({square.centre, square.step * (forward * std::exp(shape[0])),
+                      (square.down + square.step * shape[2]) * (downward * std::exp(shape[1]))});
   }
   return glyphs;
 }

@@ -174,25 +174,20 @@ OrderedJson mrz_section(const Zone& zone) {
       {"corrections", std::move(corrections)}};
 }
 
-struct OddityWords {
-  const char* name;
-  const char* detail;
-};
-
-OddityWords words_for(mrz::Oddity oddity) {
+const char* oddity_detail(mrz::Oddity oddity) {
   switch (oddity) {
     case mrz::Oddity::kUnknownDocumentCode:
-      return {"unknown_document_code", "is not a code that issuers are known to use"};
+      return "is not a code that issuers are known to use";
     case mrz::Oddity::kUnknownState:
-      return {"unknown_state", "is not the code of a known state or organisation"};
+      return "is not the code of a known state or organisation";
     case mrz::Oddity::kImpossibleDate:
-      return {"impossible_date", "is not a date in the calendar"};
+      return "is not a date in the calendar";
     case mrz::Oddity::kCharacterOutOfClass:
-      return {"character_out_of_class", "holds a character that its place does not allow"};
+      return "holds a character that its place does not allow";
     case mrz::Oddity::kTextInNamePadding:
       break;
   }
-  return {"text_in_name_padding", "has letters where only padding should be"};
+  return "has letters where only padding should be";
 }
 
 OrderedJson authenticity_section(const Zone& zone) {
@@ -208,10 +203,9 @@ OrderedJson authenticity_section(const Zone& zone) {
          {"detail", digits_hold ? "Every check digit holds." : "A check digit fails: see mrz.checks."}});
   }
   for (const mrz::Warning& warning : zone.document->warnings) {
-    const OddityWords words = words_for(warning.oddity);
-    checks.push_back({{"name", words.name},
+    checks.push_back({{"name", mrz::oddity_code(warning.oddity)},
                       {"result", "warn"},
-                      {"detail", fmt::format("{} {}.", warning.field, words.detail)}});
+                      {"detail", fmt::format("{} {}.", warning.field, oddity_detail(warning.oddity))}});
   }
   const char* overall = !digits_hold ? "fail" : zone.document->warnings.empty() ? "pass" : "warn";
   return {{"overall", overall}, {"checks", std::move(checks)}};
@@ -224,7 +218,7 @@ OrderedJson quality_section(const ocr::Reading& reading) {
   }
   const char* overall = "pass";
   if (!issues.empty()) {
-    overall = reading.verdict == Verdict::kPassed ? "warn" : "fail";
+    overall = reading.needs_retake() ? "fail" : "warn";
   } else if (reading.verdict == Verdict::kAbsent) {
     overall = "not_checked";
   } else if (reading.verdict == Verdict::kUncertain) {
@@ -234,8 +228,8 @@ OrderedJson quality_section(const ocr::Reading& reading) {
 }
 
 OrderedJson retake_section(const ocr::Reading& reading) {
+  if (!reading.needs_retake()) return nullptr;
   const bool is_cut = !reading.cut_sides.empty();
-  if (!is_cut && (reading.quality_issues.empty() || reading.verdict == Verdict::kPassed)) return nullptr;
   const ocr::QualityIssue reason = is_cut ? ocr::QualityIssue::kCropped : reading.quality_issues.front();
   OrderedJson sides = OrderedJson::array();
   for (const ocr::Side side : reading.cut_sides) sides.push_back(side_name(side));

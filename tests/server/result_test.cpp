@@ -20,6 +20,7 @@ class ResultTest : public ::testing::Test {
     reading.lines = {"P<D<<KROEBLING<<JOERN<<<<<<<<<<<<<<<<<<<<<<<",
                      "C7K4W92TX2D<<7611027M3204186<<<<<<<<<<<<<<<6"};
     reading.cells.assign(2, std::vector<ocr::Cell>(44, {.box = {}, .doubt = 0}));
+    reading.placement_doubt = 0;
   }
 
   /// Every result made here is also held to the published schema.
@@ -73,6 +74,13 @@ TEST_F(ResultTest, ADoubtfulValueIsInFieldsButNotInHolder) {
   EXPECT_THAT(to_text(made["fields"]), HasSubstr(R"("value":"KROEBLING","source":"mrz","confidence":"low")"));
 }
 
+TEST_F(ResultTest, DoubtAboutWhereANameEndsIsDoubtAboutTheName) {
+  reading.cells[0][21].doubt = 0.5F;
+  const OrderedJson holder = result(Verdict::kUncertain)["holder"];
+  EXPECT_EQ(holder["surname"], "KROEBLING");
+  EXPECT_EQ(holder["given_names"], nullptr);
+}
+
 TEST_F(ResultTest, AnOddityIsAWarning) {
   reading.lines[0].replace(2, 3, "QQQ");
   const OrderedJson authenticity = result(Verdict::kPassed)["authenticity"];
@@ -84,8 +92,10 @@ TEST_F(ResultTest, ARetakeIsAskedOnlyForAnIssueThatSpoiledTheReading) {
   EXPECT_EQ(result(Verdict::kUncertain)["retake"], nullptr);
   reading.quality_issues = {QualityIssue::kGlare, QualityIssue::kBlur, QualityIssue::kDark,
                             QualityIssue::kTooSmall};
-  EXPECT_EQ(result(Verdict::kPassed)["retake"], nullptr);
   EXPECT_EQ(result(Verdict::kUncertain)["retake"]["reason"], "glare");
+  reading.doubt = 0.01F;
+  EXPECT_EQ(result(Verdict::kUncertain)["retake"], nullptr);
+  EXPECT_EQ(result(Verdict::kUncertain)["quality"]["overall"], "warn");
 }
 
 TEST_F(ResultTest, ARetakeNamesEveryCutSide) {
