@@ -1,6 +1,6 @@
 // `idlens scan` and `idlens parse`.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { filesUnder, runProgram, temporaryFolder } from "./support/program.js";
@@ -103,5 +103,26 @@ test("a wrong command line exits with 2 and names the option", () => {
     const { status, stderr } = runProgram(args);
     assert.equal(status, 2);
     assert.ok(stderr.includes(args[1]), stderr);
+  }
+});
+
+test("parse gives every text case's fields, or refuses it", () => {
+  const cases = parseJsonLines(
+    readFileSync(new URL("../../fixtures/text_cases.jsonl", import.meta.url), "utf8"),
+  );
+  assert.ok(cases.length > 50);
+  for (const { id, text, expect } of cases) {
+    const { status, stdout } = runProgram(["parse", "--json", "--today", "2027-01-01"], { input: text });
+    assert.equal(status, expect.error ? 1 : 0, id);
+    if (expect.error) continue;
+    const { document, holder, mrz } = JSON.parse(stdout);
+    const found = {
+      ...document,
+      ...holder,
+      document_number: document.number,
+      layout: mrz.layout,
+      valid: mrz.status === "passed",
+    };
+    for (const [name, value] of Object.entries(expect)) assert.equal(found[name], value, `${id}: ${name}`);
   }
 });

@@ -1,0 +1,125 @@
+// Files as they are saved, and as they arrive broken.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "ocr/read_image.h"
+#include "tests/ocr/fixtures.h"
+
+namespace idlens::ocr {
+namespace {
+
+using Code = ImageError::Code;
+using testing::HasSubstr;
+
+const mrz::Lines kPassport = {"P<UTOVARNELL<<ODILE<MARGIT<<<<<<<<<<<<<<<<<<",
+                              "Q47T209184UTO8103170F3108099KX55120<<<<<<<48"};
+
+std::vector<std::filesystem::path> format_fixtures() {
+  std::vector<std::filesystem::path> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(IDLENS_FIXTURES "/formats")) {
+    paths.push_back(entry.path());
+  }
+  std::ranges::sort(paths);
+  EXPECT_GE(paths.size(), 30);
+  return paths;
+}
+
+ImageError refusal(const File& file) { return std::get<ImageError>(read_image(file, kToday)); }
+
+File bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
+
+/// An eight-bit grey BMP that claims this size and holds `pixel_bytes` of noise.
+File bitmap(std::uint32_t width, std::uint32_t height, std::size_t pixel_bytes) {
+  constexpr std::uint32_t kHeaders = 54 + 1024;
+  File file = bytes_of("BM");
+  const auto put = [&](std::uint32_t word) {
+    for (int shift = 0; shift < 32; shift += 8) file.push_back(word >> shift);
+  };
+  const std::uint32_t size = kHeaders + pixel_bytes;
+  for (const std::uint32_t word :
+       {size, 0U, kHeaders, 40U, width, height, 0x80001U, 0U, 0U, 0U, 0U, 256U, 0U}) {
+    put(word);
+  }
+  for (std::uint32_t grey = 0; grey < 256; ++grey) put(grey * 0x010101);
+  std::minstd_rand noise(width);
+  std::generate_n(std::back_inserter(file), pixel_bytes, std::ref(noise));
+  return file;
+}
+
+TEST(Decode, EveryFormatAndOrientationGivesTheSameTextInTheSamePlace) {
+  const Quad expected = read(load_fixture("formats/grey.png")).cells.at(0).at(5).box;
+  EXPECT_LT(expected[0].x, expected[1].x);
+  EXPECT_LT(expected[0].y, expected[3].y);
+  for (const auto& path : format_fixtures()) {
+    SCOPED_TRACE(path.filename());
+    const Reading reading = read(load_fixture(path));
+    EXPECT_EQ(reading.verdict, Verdict::kPassed);
+    ASSERT_EQ(reading.lines, kPassport);
+    for (int corner = 0; corner < 4; ++corner) {
+      EXPECT_NEAR(reading.cells[0][5].box[corner].x, expected[corner].x, 1.5);
+      EXPECT_NEAR(reading.cells[0][5].box[corner].y, expected[corner].y, 1.5);
+    }
+  }
+}
+
+TEST(Decode, ATruncatedFileIsRefused) {
+  for (const auto& path : format_fixtures()) {
+    const File whole = load_fixture(path);
+    for (const std::size_t kept : {std::size_t{14}, whole.size() / 3, whole.size() * 9 / 10}) {
+      const auto result = read_image(std::span(whole).first(kept), kToday);
+      const auto* error = std::get_if<ImageError>(&result);
+      ASSERT_NE(error, nullptr) << path.filename() << " cut to " << kept;
+      EXPECT_EQ(error->code, Code::kDamaged);
+      EXPECT_THAT(error->message, HasSubstr("truncated"));
+    }
+  }
+}
+
+TEST(Decode, AJpegThatLacksOnlyItsEndMarkerIsRead) {
+  File file = load_fixture("samples/passport.jpg");
+  file.resize(file.size() - 2);
+  EXPECT_EQ(read(file).lines, kPassport);
+}
+
+TEST(Decode, ADamagedByteNeverGivesAWrongPass) {
+  std::mt19937 random(1);
+  for (const auto& path : format_fixtures()) {
+    for (int round = 0; round < 6; ++round) {
+      File file = load_fixture(path);
+      file[random() % (round < 3 ? 200 : file.size())] ^= 1 << random() % 8;
+      const auto result = read_image(file, kToday);
+      const auto* reading = std::get_if<Reading>(&result);
+      if (reading == nullptr || reading->verdict != Verdict::kPassed) continue;
+      EXPECT_EQ(reading->lines, kPassport) << path.filename();
+    }
+  }
+}
+
+TEST(Decode, WhatIsNoImageIsNamed) {
+  EXPECT_EQ(refusal({}).code, Code::kEmpty);
+  EXPECT_EQ(refusal(bytes_of("Dear Sir or Madam")).code, Code::kUnknownFormat);
+  EXPECT_THAT(refusal(bytes_of("%PDF-1.7")).message, HasSubstr("PDF"));
+}
+
+TEST(Decode, SizeIsRefusedFromTheHeader) {
+  EXPECT_EQ(refusal(File(kMaxImageBytes + 1)).code, Code::kTooManyBytes);
+  EXPECT_EQ(refusal(bitmap(20'000, 20'000, 100)).code, Code::kTooManyPixels);
+
+  File jpeg = load_fixture("samples/passport.jpg");
+  const File start_of_frame{0xFF, 0xC0};
+  std::fill_n(std::ranges::search(jpeg, start_of_frame).begin() + 5, 4, 0x7F);
+  EXPECT_EQ(refusal(jpeg).code, Code::kTooManyPixels);
+}
+
+TEST(Decode, AnImageOfAnyShapeIsSearched) {
+  const std::pair<int, int> sizes[] = {{4, 1}, {4, 40'000}, {40'000, 1}, {40'000, 9}, {132, 131}, {644, 645}};
+  for (const auto& [width, height] : sizes) {
+    EXPECT_EQ(read(bitmap(width, height, width * height)).verdict, Verdict::kAbsent)
+        << width << 'x' << height;
+  }
+}
+
+}  // namespace
+}  // namespace idlens::ocr

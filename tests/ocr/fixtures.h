@@ -1,0 +1,37 @@
+// The rendered images under fixtures/, and their truth.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ocr/reading.h"
+
+namespace idlens::ocr {
+
+inline constexpr std::chrono::year_month_day kToday = std::chrono::year(2027) / 1 / 1;
+
+using File = std::vector<std::uint8_t>;
+
+/// By its path under fixtures/.
+File load_fixture(const std::filesystem::path& path);
+
+/// Throws when the file is refused.
+Reading read(const File& file);
+
+struct ZoneFixture {
+  std::string file;
+  std::string group;
+  std::string layout;
+  mrz::Lines lines;
+  std::string cut;
+  std::string issue;
+  Reading reading;
+};
+
+/// Every image of fixtures/zones, read once for all the tests.
+const std::vector<ZoneFixture>& zone_fixtures();
+
+}  // namespace idlens::ocr
