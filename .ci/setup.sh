@@ -10,7 +10,7 @@ program_packages=(
   iso-codes libutf8proc-dev
   # ocr/
   libexif-dev libhwy-dev libjpeg62-turbo-dev libleptonica-dev libopencv-core-dev libopencv-imgproc-dev
-  libpng-dev libwebp-dev
+  libheif-dev libpng-dev libwebp-dev
   # storage/
   libsodium-dev libsqlite3-dev
   # server/; httplib's pkg-config file asks for the last three
@@ -46,14 +46,14 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}"
 }
 
-# Puts a conda-forge package on PATH, in a folder of its own under build/. Returns 1 where there is no conda.
+# use_conda_package PROGRAM SPEC...: installs under build/ and onto PATH. Returns 1 where there is no conda.
 use_conda_package() {
-  local prefix=$build/tools/$1 spec=$2 conda
+  local prefix=$build/tools/$1 specs=("${@:2}") conda
   if [[ ! -x $prefix/bin/$1 ]]; then
     conda=$(command -v micromamba mamba conda | head -n 1) || true
     [[ -n $conda ]] || return 1
-    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$spec" ||
-      fail "$spec could not be installed from conda-forge"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${specs[@]}" ||
+      fail "${specs[*]} could not be installed from conda-forge"
   fi
   PATH=$prefix/bin:$PATH
 }

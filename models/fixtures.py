@@ -1,8 +1,9 @@
-"""Renders fixtures/: python -m models.fixtures"""
+"""Renders fixtures/: python -m models.fixtures. Needs heif-enc, from Debian's libheif-examples."""
 
 import json
 import shutil
 import struct
+import subprocess
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -82,6 +83,8 @@ def zones() -> Iterator[Item]:
     for number, (condition, shot) in enumerate(CONDITIONS.items()):
         for layout in ("TD3", "TD1", ("TD2", "MRV-A", "MRV-B", "FR-ID")[number % 4]):
             yield _render(f"{condition}-{layout.lower()}", condition, layout, shot)
+    # Too small to read at the half size at which a large JPEG is first decoded.
+    yield _render("speck-td1", "speck", "TD1", Shot(pitch=7, desk=False, frame=(2480, 3508)))
     for side in SIDES:
         for turns, layout in enumerate(("TD3", "TD1", "MRV-A", "TD2")):
             shot = Shot(pitch=10, angle=turns * np.pi / 2, cut=side)
@@ -194,6 +197,7 @@ def write_formats() -> None:
             files[f"exif-{orientation}.{suffix}"] = (grey.transpose(method), {"exif": exif.tobytes()})
     for file, (image, options) in files.items():
         image.save(folder / file, **options)
+    subprocess.run(["heif-enc", "-q", "70", "-o", folder / "colour.heic", folder / "colour.png"], check=True)
     (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
 
 

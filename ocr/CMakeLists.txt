@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux lept libexif)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux libheif lept libexif)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 
 # OpenCV's own CMake and pkg-config files come only with the package that installs all its modules.
@@ -12,6 +12,8 @@ target_link_libraries(idlens_opencv INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
 add_library(idlens_ocr STATIC
   decode/bmp_tiff.cpp
   decode/decode_image.cpp
+  decode/grey.cpp
+  decode/heic.cpp
   decode/jpeg.cpp
   decode/orientation.cpp
   decode/png.cpp
@@ -29,6 +31,7 @@ add_library(idlens_ocr STATIC
   zone/pyramid.cpp
   zone/quality.cpp
   zone/read_rows.cpp
+  zone/search.cpp
   zone/spot_glyphs.cpp
   read_image.cpp
   reading.cpp

@@ -23,7 +23,7 @@ void silence_leptonica() {
   [[maybe_unused]] static const bool silenced = (leptSetStderrHandler([](const char* /*message*/) {}), true);
 }
 
-GreyImage to_grey(PIX* colours) {
+GreyImage grey_of(PIX* colours) {
   const OwnedPix grey = checked(pixConvertTo8(colours, 0));
   pixEndianByteSwap(grey.get());
   const cv::Mat1b pixels(pixGetHeight(grey.get()), pixGetWidth(grey.get()),
@@ -42,7 +42,7 @@ GreyImage decode_bmp(Bytes file) {
   std::memcpy(size.data(), file.data() + kSizeOffset, sizeof size);
   require_allowed_size(size[0], std::abs(std::int64_t{size[1]}));
   // The fourth byte of a pixel is most often unused and zero, so it is not taken for transparency.
-  return to_grey(checked(pixReadMemBmp(file.data(), file.size())).get());
+  return grey_of(checked(pixReadMemBmp(file.data(), file.size())).get());
 }
 
 GreyImage decode_tiff(Bytes file) {
@@ -54,7 +54,7 @@ GreyImage decode_tiff(Bytes file) {
   require_allowed_size(width, height);
   OwnedPix pix = checked(pixReadMemTiff(file.data(), file.size(), 0));
   if (pixGetSpp(pix.get()) == 4) pix = checked(pixAlphaBlendUniform(pix.get(), 0xFFFFFF00));
-  return to_grey(pix.get());
+  return grey_of(pix.get());
 }
 
 }  // namespace idlens::ocr

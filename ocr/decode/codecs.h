@@ -38,12 +38,11 @@ class LongJumpErrors {
   std::jmp_buf escape_{};
 };
 
-/// The brightness of a pixel laid over white paper.
-constexpr std::uint8_t over_white(int grey, int alpha) { return 255 - (255 - grey) * alpha / 255; }
-
 GreyImage decode_jpeg(Bytes file);
+GreyImage decode_jpeg_quickly(Bytes file);
 GreyImage decode_png(Bytes file);
 GreyImage decode_webp(Bytes file);
+GreyImage decode_heic(Bytes file);
 GreyImage decode_bmp(Bytes file);
 GreyImage decode_tiff(Bytes file);
 

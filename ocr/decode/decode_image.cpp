@@ -29,7 +29,9 @@ constexpr std::array kFormats = {
     Format{"TIFF", 0, "MM\0*"sv, decode_tiff},
     Format{"PDF", 0, "%PDF", nullptr},
     Format{"GIF", 0, "GIF8", nullptr},
-    Format{"HEIC, AVIF or video", 4, "ftyp", nullptr},
+    Format{"HEIC", 4, "ftyphei", decode_heic},
+    Format{"HEIC", 4, "ftypmif1", decode_heic},
+    Format{"AVIF or video", 4, "ftyp", nullptr},
 };
 
 const Format* format_of(Bytes file) {
@@ -42,7 +44,7 @@ const Format* format_of(Bytes file) {
 
 }  // namespace
 
-std::variant<GreyImage, ImageError> decode_image(Bytes file) {
+std::variant<GreyImage, ImageError> decode_image(Bytes file, Detail detail) {
   if (file.empty()) return ImageError{Code::kEmpty, "The file is empty."};
   if (file.size() > kMaxImageBytes) {
     return ImageError{Code::kTooManyBytes,
@@ -52,10 +54,12 @@ std::variant<GreyImage, ImageError> decode_image(Bytes file) {
   if (format == nullptr || format->decode == nullptr) {
     const std::string cause = format == nullptr ? "not an image in a known format"
                                                 : std::string(format->name) + ", which is not read";
-    return ImageError{Code::kUnknownFormat, "The file is " + cause + ". Send JPEG, PNG, WebP, BMP or TIFF."};
+    return ImageError{Code::kUnknownFormat,
+                      "The file is " + cause + ". Send JPEG, PNG, WebP, HEIC, BMP or TIFF."};
   }
   try {
-    return format->decode(file);
+    return detail == Detail::kQuick && format->decode == decode_jpeg ? decode_jpeg_quickly(file)
+                                                                     : format->decode(file);
   } catch (const DecodeFailure& failure) {
     if (failure.code == Code::kTooManyPixels) {
       return ImageError{failure.code, "The image is over the limit of " +

@@ -17,9 +17,16 @@ struct GreyImage {
   /// orientation is applied to the coordinates that we report, not to these pixels.
   cv::Mat1b pixels;
   int orientation = 1;  ///< EXIF's, 1 to 8.
+  int reduction = 1;    ///< The file's pixels to one of these, each way.
+  cv::Size stored_size = pixels.size();
+};
+
+enum class Detail : std::uint8_t {
+  kFull,
+  kQuick,  ///< Lets a large JPEG be decoded at half size, which takes less time and a quarter of the memory.
 };
 
 /// Goes by content, not by name. Refuses by size before it decodes any pixel.
-std::variant<GreyImage, ImageError> decode_image(Bytes file);
+std::variant<GreyImage, ImageError> decode_image(Bytes file, Detail detail);
 
 }  // namespace idlens::ocr

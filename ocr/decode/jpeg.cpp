@@ -14,6 +14,8 @@ namespace {
 
 /// Encoders write about ten; a file with thousands takes minutes to decode.
 constexpr int kMaxProgressiveScans = 100;
+/// From this size on, nearly every document in a photo is large enough to read at half size.
+constexpr int kLargePixels = 6'000'000;
 
 /// libjpeg's state.
 class Decompressor {
@@ -66,9 +68,7 @@ void inks_to_grey(const std::uint8_t* inks, bool inverted, std::span<std::uint8_
   }
 }
 
-}  // namespace
-
-GreyImage decode_jpeg(Bytes file) {
+GreyImage decode(Bytes file, Detail detail) {
   Decompressor jpeg;
   jpeg_decompress_struct& info = jpeg.info;
   jpeg.errors.attempt([&] {
@@ -80,18 +80,27 @@ GreyImage decode_jpeg(Bytes file) {
 
   const bool has_inks = info.num_components == 4;
   info.out_color_space = has_inks ? JCS_CMYK : JCS_GRAYSCALE;
-  GreyImage image{cv::Mat1b(static_cast<int>(info.image_height), static_cast<int>(info.image_width)),
-                  orientation_of(info)};
-  std::vector<std::uint8_t> inks(has_inks ? 4 * info.image_width : 0);
+  const cv::Size stored_size(static_cast<int>(info.image_width), static_cast<int>(info.image_height));
+  const int reduction = detail == Detail::kQuick && stored_size.area() >= kLargePixels ? 2 : 1;
+  info.scale_denom = reduction;
+  jpeg.errors.attempt([&] { jpeg_calc_output_dimensions(&info); });
+  GreyImage image{cv::Mat1b(static_cast<int>(info.output_height), static_cast<int>(info.output_width)),
+                  orientation_of(info), reduction, stored_size};
+  std::vector<std::uint8_t> inks(has_inks ? 4 * info.output_width : 0);
   jpeg.errors.attempt([&] {
     jpeg_start_decompress(&info);
     for (int y = 0; y < image.pixels.rows; ++y) {
       JSAMPROW row = has_inks ? inks.data() : image.pixels[y];
       jpeg_read_scanlines(&info, &row, 1);
-      if (has_inks) inks_to_grey(row, info.saw_Adobe_marker != 0, {image.pixels[y], info.image_width});
+      if (has_inks) inks_to_grey(row, info.saw_Adobe_marker != 0, {image.pixels[y], info.output_width});
     }
   });
   return image;
 }
+
+}  // namespace
+
+GreyImage decode_jpeg(Bytes file) { return decode(file, Detail::kFull); }
+GreyImage decode_jpeg_quickly(Bytes file) { return decode(file, Detail::kQuick); }
 
 }  // namespace idlens::ocr

@@ -1,9 +1,9 @@
 #include <png.h>
 
 #include <algorithm>
-#include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
+#include "ocr/decode/grey.h"
 #include "ocr/decode/orientation.h"
 
 namespace idlens::ocr {
@@ -55,15 +55,6 @@ void read_header(png_structp png, png_infop info) {
     png_set_gray_to_rgb(png);
   }
   png_read_update_info(png, info);
-}
-
-void to_grey(const cv::Mat& row, cv::Mat1b grey) {
-  if (row.channels() == 1) return row.copyTo(grey);
-  cv::cvtColor(row, grey, row.channels() == 4 ? cv::COLOR_RGBA2GRAY : cv::COLOR_RGB2GRAY);
-  if (row.channels() != 4) return;
-  const std::uint8_t* colours = row.data;
-  std::uint8_t* pixels = grey.data;
-  for (int x = 0, width = row.cols; x < width; ++x) pixels[x] = over_white(pixels[x], colours[4 * x + 3]);
 }
 
 /// Row by row, so that the colour picture never exists whole.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "ocr/decode/codecs.h"
+#include "ocr/decode/grey.h"
 #include "ocr/decode/orientation.h"
 
 namespace idlens::ocr {
@@ -22,7 +23,7 @@ GreyImage decode_webp(Bytes file) {
                                                                             WebPFreeDecBuffer);
   require_intact(WebPDecode(frame.fragment.bytes, frame.fragment.size, &config) == VP8_STATUS_OK);
 
-  GreyImage image;
+  GreyImage image{cv::Mat1b(output->height, output->width)};
   const WebPYUVABuffer& planes = output->u.YUVA;
   // WebP's luma runs from 16 to 235.
   const cv::Mat1b luma(output->height, output->width, planes.y, planes.y_stride);

@@ -113,7 +113,8 @@ bool write_png(const cv::Mat& picture, const char* path) {
 
 int run(const char* input, const char* output) {
   std::ifstream file(input, std::ios::binary);
-  const auto decoded = decode_image(std::vector<std::uint8_t>(std::istreambuf_iterator<char>(file), {}));
+  const auto decoded =
+      decode_image(std::vector<std::uint8_t>(std::istreambuf_iterator<char>(file), {}), Detail::kFull);
   if (const auto* error = std::get_if<ImageError>(&decoded)) {
     std::cerr << error->message << '\n';
     return 1;

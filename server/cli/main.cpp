@@ -54,7 +54,7 @@ CLI::App* add_command(CLI::App& app, ServeCommand& command) {
 
 CLI::App* add_command(CLI::App& app, ScanCommand& command) {
   CLI::App* scan = app.add_subcommand("scan", "Read image files or folders. Nothing is stored.");
-  scan->add_option("paths", command.paths, "JPEG, PNG, WebP, BMP or TIFF files, or folders of them")
+  scan->add_option("paths", command.paths, "JPEG, PNG, WebP, HEIC, BMP or TIFF files, or folders of them")
       ->required();
   scan->add_flag("--json", command.json, "Print one JSON result a line instead of a table");
   scan->add_option("--mode", "Both modes read the machine readable zone alone")

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <random>
 
 #include "ocr/read_image.h"
@@ -62,6 +63,13 @@ TEST(Decode, EveryFormatAndOrientationGivesTheSameTextInTheSamePlace) {
       EXPECT_NEAR(reading.cells[0][5].box[corner].y, expected[corner].y, 1.5);
     }
   }
+}
+
+TEST(Decode, BoxesInALargeJpegAreInItsOwnPixels) {
+  const Reading reading = read(load_fixture("samples/passport-12mp.jpg"));
+  ASSERT_EQ(reading.lines, kPassport);
+  const Quad& middle = reading.cells[0][22].box;
+  EXPECT_NEAR(std::hypot(middle[1].x - middle[0].x, middle[1].y - middle[0].y), 48, 2);
 }
 
 TEST(Decode, ATruncatedFileIsRefused) {

@@ -28,7 +28,7 @@ const std::map<std::string, Score> kFloors = {
     {"shadow", {3, 3}},   {"glare", {3, 3}},      {"blur", {3, 3}},        {"shake", {3, 3}},
     {"dark", {3, 3}},     {"heavy-jpeg", {3, 3}}, {"photocopy", {2, 2}},   {"screen", {3, 3}},
     {"a4", {3, 3}},       {"spread", {3, 3}},     {"text-nearby", {3, 3}}, {"six-pixels", {3, 3}},
-    {"tight", {3, 3}},
+    {"tight", {3, 3}},    {"speck", {1, 1}},
 };
 
 std::vector<ZoneFixture> group(std::string_view name) {

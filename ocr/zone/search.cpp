@@ -1,0 +1,108 @@
+#include "ocr/zone/search.h"
+
+#include <algorithm>
+
+#include "ocr/zone/find_regions.h"
+#include "ocr/zone/judge_zone.h"
+#include "ocr/zone/quality.h"
+#include "ocr/zone/spot_glyphs.h"
+
+namespace idlens::ocr {
+namespace {
+
+constexpr std::size_t kRegionsPerLevel = 3;
+/// Bounds the time spent on a page that is full of zone-like text.
+constexpr std::size_t kMostRegionsRead = 4;
+/// Other print never reads this well.
+constexpr float kMeritOfAZone = 35;
+constexpr float kShareOfAZone = 0.8F;
+
+constexpr std::pair<bool, bool> kTurns[] = {{false, false}, {false, true}, {true, true}, {true, false}};
+/// Enough, in steps, to take in a zone of which only part was found.
+const cv::Size2f kWideMargins(40, 12);
+
+/// Level 1 already shows the finder characters of 4.5 pixels, the least that can be read, so the full size is
+/// searched only when it is cheap.
+bool is_worth_searching(const Pyramid& pyramid, int level) {
+  return pyramid.level(level).total() <= (level == 0 ? 700'000U : 4'000'000U);
+}
+
+/// Whether the rows were found whole. If so, what doubt is left lies in the image, and reading again until
+/// some attempt came out surer would only let wrong reads pass.
+bool is_whole(const JudgedZone& zone) {
+  const Reading& reading = zone.reading;
+  if (reading.verdict == Verdict::kCropped)
+    return zone.sure_share > 0.93F && reading.document->warnings.empty() && zone.checks_held > 0;
+  return reading.doubt < 0.3F;
+}
+
+bool contains(const Region& region, cv::Point2f point) {
+  const cv::Point2f place = Glyph{{}, region.step, quarter_turn(region.step)}.measure(point - region.centre);
+  return std::abs(place.x) <= region.size.width / 2 + 1 && std::abs(place.y) <= region.size.height / 2 + 1;
+}
+
+class ZoneSearch {
+ public:
+  ZoneSearch(const cv::Mat1b& image, std::chrono::year_month_day today) : pyramid_(image), today_(today) {}
+
+  Reading run() && {
+    for (int level = pyramid_.levels() - 1; level >= 0 && is_worth_searching(pyramid_, level); --level) {
+      std::vector<Region> regions = find_regions(pyramid_, level);
+      regions.resize(std::min(regions.size(), kRegionsPerLevel));
+      for (const Region& region : regions) {
+        read_region(region);
+        if (is_whole(best_)) return std::move(best_.reading);
+      }
+      // A finer level would only find the same zone again.
+      if (best_.merit > kMeritOfAZone && best_.sure_share > kShareOfAZone) break;
+    }
+    if (best_.reading.verdict == Verdict::kAbsent)
+      best_.reading.quality_issues = find_quality_issues(pyramid_);
+    return std::move(best_.reading);
+  }
+
+ private:
+  void read_region(const Region& region) {
+    if (read_.size() == kMostRegionsRead) return;
+    if (std::ranges::any_of(read_, [&](const Region& done) { return contains(done, region.centre); })) return;
+    std::vector<Row> rows = rows_in(region, kRegionMargins);
+    if (rows.empty()) return;
+    judge(rows);
+    if (is_whole(best_)) return;
+
+    // The rows give the angle, pitch and perspective better than the finder did.
+    if (std::vector<Row> wider = rows_in(region_of(rows), kWideMargins); !wider.empty())
+      rows = std::move(wider);
+    // The spotter can mistake the way up, most of all in a mirrored photo.
+    for (const auto& [backwards, head_down] : kTurns) {
+      if (judge(turned(rows, backwards, head_down)) || is_whole(best_)) break;
+    }
+    read_.push_back(region_of(rows));
+  }
+
+  [[nodiscard]] std::vector<Row> rows_in(Region region, cv::Size2f margins) const {
+    region.size += margins;
+    return fit_rows(spot_glyphs(pyramid_, region));
+  }
+
+  /// Keeps the best reading so far, and tells whether this one is plainly the right way up.
+  bool judge(std::span<const Row> rows) {
+    JudgedZone zone = judge_zone(pyramid_, rows, today_);
+    const bool is_upright = zone.checks_held >= 3;
+    if (is_whole(zone) || zone.rank > best_.rank) best_ = std::move(zone);
+    return is_upright;
+  }
+
+  Pyramid pyramid_;
+  std::chrono::year_month_day today_;
+  JudgedZone best_;
+  std::vector<Region> read_;
+};
+
+}  // namespace
+
+Reading search_for_zone(const cv::Mat1b& image, std::chrono::year_month_day today) {
+  return ZoneSearch(image, today).run();
+}
+
+}  // namespace idlens::ocr
