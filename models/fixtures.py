@@ -93,6 +93,7 @@ def zones() -> Iterator[Item]:
         # What is left has the shape of a shorter layout.
         shot = Shot(cut="right", cut_after=36)
         yield _render(f"cut-at-36-{layout.lower()}", "cut", layout, shot, cut="right")
+    yield _render("whited-out-mrv-a", "covered", "MRV-A", Shot(margin=1, whited_after=36))
     for layout in LAYOUTS[:6]:
         yield _render(f"forged-{layout.lower()}", "forged", layout, Shot(margin=1), forged=True)
         yield _render(f"covered-{layout.lower()}", "covered", layout, Shot(margin=1, covered=True))
@@ -183,6 +184,7 @@ def write_formats() -> None:
         "colour.bmp": (colour, {}),
         "unused-alpha.bmp": (Image.merge("RGBA", (*colour.split(), Image.new("L", grey.size))), {}),
         "jpeg.tif": (colour, {"compression": "jpeg"}),
+        "cmyk.tif": (colour.convert("CMYK"), {"compression": "tiff_adobe_deflate"}),
         "lzw.tif": (colour, {"compression": "tiff_lzw"}),
         "16-bit.tif": (deep, {"compression": "tiff_adobe_deflate"}),
         "transparent.tif": (ink.convert("RGBA"), {"compression": "tiff_adobe_deflate"}),

@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux libheif lept libexif)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux libheif libtiff-4 lept libexif)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 
 # OpenCV's own CMake and pkg-config files come only with the package that installs all its modules.
@@ -10,13 +10,14 @@ target_include_directories(idlens_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(idlens_opencv INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
 
 add_library(idlens_ocr STATIC
-  decode/bmp_tiff.cpp
+  decode/bmp.cpp
   decode/decode_image.cpp
   decode/grey.cpp
   decode/heic.cpp
   decode/jpeg.cpp
   decode/orientation.cpp
   decode/png.cpp
+  decode/tiff.cpp
   decode/webp.cpp
   net/contrast.cpp
   net/convolution.cpp

@@ -33,6 +33,7 @@ class Shot:
     spread: bool = False  # the facing page shows too
     hand: bool = False
     covered: bool = False
+    whited_after: int | None = None  # a white slip hides the lines after this many characters
     spoilers: Sequence[tuple[damage.Step, float]] = ()
 
 
@@ -82,6 +83,8 @@ def photograph(rng: Rng, stock: Stock, lines: list[str], shot: Shot) -> tuple[Ar
     page = draw_page(rng, stock, lines, int(np.clip(shot.pitch * 1.6, 12, 48)), above)
     if shot.covered:
         cover(rng, page)
+    if shot.whited_after:
+        page.image[:, round(page.centres(0, np.array([shot.whited_after - 0.5]))[0, 0]) :] = 1
     pose = random_pose(rng, page, shot.pitch, shot.angle, shot.tilt, shot.curl)
     if shot.mirrored:
         pose.homography = np.diag([-1, 1, 1]) @ pose.homography

@@ -1,5 +1,6 @@
 """Glyphs for the zone. Issuers cut OCR-B in many ways, so each typeface is a font bent at random."""
 
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from .raster import Array, Rng, chance, pick
 
 ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ<"
-FOREIGN = "Ñ*-/.,:#?>aegmnr"
+FOREIGN = "ÑÑÄÖÜÉÁ*-/.,:#?>aegmnr"
 
 FONT_ROOT = Path("/usr/share/fonts")
 OCR_B = ["opentype/ocr-b/OCRB.otf", "opentype/ocr-b/OCRBS.otf"]
@@ -88,9 +89,13 @@ class Typeface:
         source = cv2.resize(knots, (SPRITE, SPRITE), interpolation=cv2.INTER_CUBIC)
         source[..., 0] += axis[None, :] / width
         source[..., 1] += axis[:, None] / height
-        # The OCR-B fonts have no accented letters.
-        font = self._font if character.isascii() else MONOSPACED[0]
-        outline = _outline_distance(font, character)
+        letter = unicodedata.normalize("NFD", character)[0]
+        outline = _outline_distance(self._font, letter)
+        if letter != character:
+            # The OCR-B fonts have no accents, so the letter borrows one.
+            top = SPRITE - PITCH - 3
+            outline = outline.copy()
+            outline[:top] = _outline_distance(pick(rng, MONOSPACED[:4]), character)[:top]
         distance = cv2.remap(
             outline, source * 2 + (SPRITE - 0.5), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
         )

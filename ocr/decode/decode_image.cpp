@@ -61,6 +61,12 @@ std::variant<GreyImage, ImageError> decode_image(Bytes file, Detail detail) {
     return detail == Detail::kQuick && format->decode == decode_jpeg ? decode_jpeg_quickly(file)
                                                                      : format->decode(file);
   } catch (const DecodeFailure& failure) {
+    if (failure.code == Code::kUnknownFormat) {
+      return ImageError{
+          failure.code,
+          "This " + std::string(format->name) +
+              " file has a compression or kind of pixel that is not read. Save it as PNG or JPEG."};
+    }
     if (failure.code == Code::kTooManyPixels) {
       return ImageError{failure.code, "The image is over the limit of " +
                                           std::to_string(kMaxImagePixels / 1'000'000) + " megapixels."};

@@ -69,6 +69,12 @@ float score_opening(const mrz::Opening& opening, const SightedRow& row, int star
   return best;
 }
 
+/// Whether an empty cell is lighter than the paper under most of the line.
+bool is_glare(const Sighting& cell, const SightedRow& line) {
+  const auto is_darker = [&](const Sighting& other) { return other.lightest * 1.03F < cell.darkest; };
+  return std::ranges::count_if(line, is_darker) > std::ssize(line) / 2;
+}
+
 /// The cell at any column of a row, continued straight past its ends.
 Sighting cell_at(const SightedRow& row, int column, cv::Size frame) {
   const int nearest = std::clamp(column, 0, static_cast<int>(row.size()) - 1);
@@ -223,12 +229,16 @@ class Arranger {
       const auto shows_text = [](const Sighting& cell) { return cell.in_frame && cell.legible() > 0.5F; };
       arrangement.overlong_lines += shows_text(before) || shows_text(after) ? 1 : 0;
       const auto is_unknown = [](const Sighting& cell) { return cell.in_frame && !cell.was_read; };
-      const bool is_covered = may_be_longer && after.in_frame && after.probability[kOther] > 0.5F;
+      const bool is_covered =
+          may_be_longer && after.in_frame && (after.probability[kOther] > 0.5F || is_glare(after, cells));
       if (arrangement.overlong_lines > 0 || is_unknown(before) || is_unknown(after)) arrangement.doubt = 1;
       covered_ends += is_covered ? 1 : 0;
       arrangement.open_ended = arrangement.open_ended || (may_be_longer && hides_end(cells.back(), after));
     }
-    if (covered_ends == std::ssize(layout.widths)) arrangement.doubt = 1;
+    // Only a visa opens the same way in both lengths.
+    const bool is_misfit =
+        may_be_longer && score_opening(layout.opening, rows_[best_.top], best_.starts[0]) < 0;
+    if (covered_ends == std::ssize(layout.widths) || is_misfit) arrangement.doubt = 1;
     return arrangement;
   }
 

@@ -14,6 +14,9 @@ constexpr double kFirstBrokenCheck = 0.01;
 constexpr double kFurtherBrokenCheck = 0.3;
 constexpr double kOddity = 0.02;
 constexpr double kOutOfClass = 0.002;
+/// O among digits, or zero among letters. The reader's word between the two is worth little in a strange
+/// face.
+constexpr double kWrongRoundCharacter = 1e-6;
 constexpr double kLetterAmongDigits = 0.3;
 /// Issuers avoid the letter O in numbers, and in many faces it differs from zero by a hair.
 constexpr double kLetterOAmongDigits = 0.05;
@@ -61,13 +64,10 @@ class Expectation {
         is_number_(class_ == mrz::CharClass::kAlphanumeric && !is_wording(layout, line, column)),
         is_in_padding_(is_number_ && is_between_fillers(cells, column)) {}
 
-  /// Where the field is letters or digits alone, it says which of O and zero a round character is.
-  [[nodiscard]] char meant_by(char character) const {
-    if (is_number_ || (character != 'O' && character != '0')) return character;
-    return mrz::allows(class_, 'O') ? 'O' : '0';
-  }
-
   [[nodiscard]] double prior(char character) const {
+    const char round = mrz::allows(class_, 'O') ? 'O' : '0';
+    if (!is_number_ && (character == 'O' || character == '0') && character != round)
+      return kWrongRoundCharacter;
     if (!mrz::allows(class_, character)) return kOutOfClass;
     if (!is_number_ || character == mrz::kFiller) return 1;
     const double letter = character == 'O' ? kLetterOAmongDigits : kLetterAmongDigits;
@@ -87,13 +87,11 @@ Position weigh_position(const mrz::Layout& layout, int line, int column, const S
 
   const Expectation expected(layout, line, column, cells);
   std::vector<Option>& options = position.options;
-  options.assign(kCharacters, {});
+  options.clear();
   for (int c = 0; c < kCharacters; ++c) {
-    const char character = expected.meant_by(kAlphabet[c]);
-    Option& option = options[character == kAlphabet[c] ? c : kAlphabet.find(character)];
-    option.character = character;
     // A covered character may be any.
-    option.weight += (cell.probability[c] + cell.illegible() / kCharacters) * expected.prior(character);
+    const double seen = cell.probability[c] + cell.illegible() / kCharacters;
+    options.push_back({kAlphabet[c], seen * expected.prior(kAlphabet[c])});
   }
   const double best = std::ranges::max(options, {}, &Option::weight).weight;
   for (Option& option : options) option.weight /= best;

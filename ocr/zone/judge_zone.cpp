@@ -59,7 +59,7 @@ bool is_clear_line(const SightedRow& row) {
   const auto is_clear = [](const Sighting& cell, bool /*wanted*/) {
     return cell.legible() > 0.9F && std::ranges::max(cell.probability) > 0.7F;
   };
-  return !std::ranges::search_n(row, kShortestLine, true, is_clear).empty();
+  return std::search_n(row.begin(), row.end(), kShortestLine, true, is_clear) != row.end();
 }
 
 int count_characters(const mrz::Lines& lines, bool (*counts)(char)) {

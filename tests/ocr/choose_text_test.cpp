@@ -69,10 +69,15 @@ TEST_F(ChooseText, TwoDoubtsThatCancelUnderTheChecksStay) {
 }
 
 TEST_F(ChooseText, TheFieldTellsZeroFromO) {
-  confuse(0, 14, kAlphabet.find('0'), 0.999F);
-  confuse(1, 15, kAlphabet.find('O'), 0.999F);
+  confuse(0, 14, kAlphabet.find('0'), 0.99F);
+  confuse(1, 15, kAlphabet.find('O'), 0.99F);
   EXPECT_EQ(choose().lines, kPrinted);
   EXPECT_LT(choose().doubt, kMostDoubt);
+}
+
+TEST_F(ChooseText, AnUnmistakableOAmongDigitsStands) {
+  confuse(1, 15, kAlphabet.find('O'), 1);
+  EXPECT_EQ(choose().lines[1][15], 'O');
 }
 
 TEST_F(ChooseText, ACoveredCharacterIsNotFilledInFromItsCheckDigit) {

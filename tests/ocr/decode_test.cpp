@@ -109,6 +109,10 @@ TEST(Decode, WhatIsNoImageIsNamed) {
   EXPECT_EQ(refusal({}).code, Code::kEmpty);
   EXPECT_EQ(refusal(bytes_of("Dear Sir or Madam")).code, Code::kUnknownFormat);
   EXPECT_THAT(refusal(bytes_of("%PDF-1.7")).message, HasSubstr("PDF"));
+
+  File run_lengths = bitmap(4, 4, 16);
+  run_lengths[30] = 1;
+  EXPECT_THAT(refusal(run_lengths).message, HasSubstr("compression"));
 }
 
 TEST(Decode, SizeIsRefusedFromTheHeader) {
@@ -117,7 +121,8 @@ TEST(Decode, SizeIsRefusedFromTheHeader) {
 
   File jpeg = load_fixture("samples/passport.jpg");
   const File start_of_frame{0xFF, 0xC0};
-  std::fill_n(std::ranges::search(jpeg, start_of_frame).begin() + 5, 4, 0x7F);
+  std::fill_n(std::search(jpeg.begin(), jpeg.end(), start_of_frame.begin(), start_of_frame.end()) + 5, 4,
+              0x7F);
   EXPECT_EQ(refusal(jpeg).code, Code::kTooManyPixels);
 }
 
