@@ -33,7 +33,9 @@ constexpr auto kEscapes = std::to_array<Escape>({
 });
 
 /// Besides line ends, what sets a zone's lines off in JSON, CSV, tables and after a label.
-constexpr std::u32string_view kBreaks = U"\n\r\v\f\u0085\u2028\u2029\"“”`:,;|";
+constexpr std::u32string_view kBreaks = U"\n\r\v\f\u0085\u2028\u2029\"“”`:,;";
+/// Sets off the cells of a table, but is also what OCR makes of 1 and I.
+constexpr char32_t kBar = '|';
 /// Quoting marks, bullets and brackets, which are dropped at the ends of a line only.
 constexpr std::u32string_view kWrapping = U">'‘’[](){}-•.";
 constexpr std::u32string_view kSingleAngles = U"‹˂〈⟨〈❮≺﹤";
@@ -147,14 +149,58 @@ bool could_be_zone_line(std::string_view text) {
          std::ranges::count_if(text, is_digit) >= kManyDigits;
 }
 
+/// A Swiss licence's first line without its fillers, which only the line after it tells from a label.
+bool is_bare_first_line(std::string_view text, std::string_view next) {
+  constexpr std::size_t kLength = 7;
+  const auto opens_second_line = [&](const Layout& layout) {
+    return layout.opening.line == 1 && may_open(layout, next);
+  };
+  return text.size() == kLength && is_digit(text[kLength - 2]) &&
+         std::ranges::any_of(layouts(), opens_second_line);
+}
+
+/// Whether cleaned text is as long as a full line of a zone, or as several run together.
+bool is_whole(const CleanLine& line) {
+  const auto has_width = [&](const Layout& layout) { return layout.widths.back() == std::ssize(line.text); };
+  return line.text.size() > kMaxWidth || std::ranges::any_of(layouts(), has_width);
+}
+
+/// The cells between bars, or one line with the bars left in where they stand for characters. To split
+/// there would cut a name, and its remainder would pass for the whole.
+std::vector<CleanLine> clean_cells(std::span<const Token> tokens) {
+  std::vector<CleanLine> cells;
+  bool spaced = false;
+  std::size_t start = 0;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    if (tokens[i].character != kBar) continue;
+    spaced = spaced || (i + 1 < tokens.size() && is_blank(tokens[i + 1].character));
+    cells.push_back(clean_line(tokens.subspan(start, i - start)));
+    start = i + 1;
+  }
+  cells.push_back(clean_line(tokens.subspan(start)));
+  const bool framed = cells.front().text.empty() && cells.back().text.empty();
+  if (cells.size() == 1 || spaced || framed) return cells;
+  CleanLine line = clean_line(tokens);
+  if (line.text.size() != kMaxWidth && std::ranges::any_of(cells, is_whole)) return cells;
+  return {std::move(line)};
+}
+
 }  // namespace
 
 std::vector<CleanLine> clean_text(std::string_view text) {
   std::vector<CleanLine> lines;
   std::vector<Token> tokens;
+  CleanLine passed_over;
   const auto end_line = [&] {
-    CleanLine line = clean_line(tokens);
-    if (could_be_zone_line(line.text)) lines.push_back(std::move(line));
+    for (CleanLine& line : clean_cells(tokens)) {
+      if (could_be_zone_line(line.text)) {
+        CleanLine before = std::exchange(passed_over, {});
+        if (is_bare_first_line(before.text, line.text)) lines.push_back(std::move(before));
+        lines.push_back(std::move(line));
+      } else if (!line.text.empty()) {
+        passed_over = std::move(line);
+      }
+    }
     tokens.clear();
   };
   while (!text.empty()) {

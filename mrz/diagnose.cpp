@@ -28,8 +28,17 @@ bool is_telltale(const CleanLine& line) {
          std::ranges::any_of(layouts(), has_width);
 }
 
+/// A name line without its padding may be too short to tell by itself, but a data line follows it.
+bool is_bare_name_line(const CleanLine& line, const CleanLine& next) {
+  constexpr int kCardWidth = 30;
+  return line.first_foreign.empty() && line.text.find(kFiller) != std::string::npos &&
+         is_letter(line.text.front()) && std::ssize(next.text) > kCardWidth &&
+         count_digits(next) >= kDigitsInDataLine;
+}
+
 std::span<const CleanLine> find_block(std::span<const CleanLine> lines) {
-  const auto first = std::ranges::find_if(lines, is_telltale);
+  auto first = std::ranges::find_if(lines, is_telltale);
+  if (first != lines.begin() && first != lines.end() && is_bare_name_line(first[-1], *first)) --first;
   const auto last = std::find_if(first, lines.end(), [](const CleanLine& line) {
     return !is_telltale(line) && line.text.find(kFiller) == std::string::npos && count_digits(line) < 5;
   });
@@ -66,6 +75,16 @@ std::optional<std::size_t> line_of_wrong_length(const Layout& layout, std::span<
   return blamed;
 }
 
+/// Whether a line of the layout that ends in a name is short, and stops before the name's padding.
+bool may_cut_name(const Layout& layout, int line, std::string_view text) {
+  return std::ssize(text) < layout.widths[line] &&
+         std::ranges::any_of(layout.fields, [&](const FieldSpec& field) {
+           const Span span = field.spans.front();
+           return field.meaning == Meaning::kFullName && span.line == line &&
+                  text.find(kPadding, span.start) == std::string_view::npos;
+         });
+}
+
 }  // namespace
 
 TextError diagnose(std::span<const CleanLine> lines) {
@@ -89,9 +108,18 @@ TextError diagnose(std::span<const CleanLine> lines) {
   const Layout& layout =
       *std::ranges::min_element(layouts(), {}, [&](const Layout& each) { return distance(each, block); });
   if (const auto line = line_of_wrong_length(layout, block)) {
-    return {TextFault::kLineLength,
-            "line " + to_string(*line + 1) + " has the wrong length: " + to_string(block[*line].text.size()) +
-                " characters found, " + to_string(layout.widths[*line]) + " expected"};
+    const std::string& text = block[*line].text;
+    const std::string width = to_string(layout.widths[*line]);
+    std::string message = "line " + to_string(*line + 1) +
+                          " has the wrong length: " + to_string(text.size()) + " characters found, " + width +
+                          " expected";
+    if (block.size() == layout.widths.size() && may_cut_name(layout, static_cast<int>(*line), text)) {
+      message +=
+          ". It ends without its padding, so the name may be cut short: copy the whole line again or, "
+          "if the document shows no more of the name, add < until the line has " +
+          width + " characters";
+    }
+    return {TextFault::kLineLength, message};
   }
   if (block.size() < layout.widths.size()) {
     return {TextFault::kMissingLine, "a line is missing: " + std::string(kCounts[block.size()]) +

@@ -28,17 +28,29 @@ void replace(ParsedText& zone, int line, int column, char to, std::string_view r
   character = to;
 }
 
-/// Whether text holds only fillers and what OCR makes of them: runs of K, or one of `lone_letters`.
-bool is_misread_padding(std::string_view text, std::string_view lone_letters) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == kFiller || text[i] == 'K') continue;
-    const bool alone = i > 0 && text[i - 1] == kFiller && (i + 1 == text.size() || text[i + 1] == kFiller);
-    if (!alone || lone_letters.find(text[i]) == kNowhere) return false;
+/// What OCR makes of a filler. Outside names only K is taken for one, as no check digit tells them apart.
+constexpr std::string_view kStraysInNames = "KCELSX";
+constexpr std::string_view kStraysInData = "K";
+
+/// Stray letters with an E among them can spell a name, such as LEE. No name has a letter thrice in a row.
+bool could_be_name(std::string_view word) {
+  if (word.size() == 1 || word.find('E') == kNowhere) return false;
+  for (std::size_t i = 2; i < word.size(); ++i) {
+    if (word[i] == word[i - 1] && word[i] == word[i - 2]) return false;
   }
   return true;
 }
 
-constexpr std::string_view kLoneLettersInNames = "CELSX";
+/// Whether text holds only fillers and runs of `strays` that spell no name.
+bool is_misread_padding(std::string_view text, std::string_view strays) {
+  for (auto start = text.find_first_not_of(kFiller); start != kNowhere;) {
+    const auto end = text.find(kFiller, start);
+    const std::string_view word = text.substr(start, end - start);
+    if (word.find_first_not_of(strays) != kNowhere || could_be_name(word)) return false;
+    start = text.find_first_not_of(kFiller, end);
+  }
+  return true;
+}
 
 bool ends_in_name(const Layout& layout, int line) {
   return std::ranges::any_of(layout.fields, [&](const FieldSpec& field) {
@@ -78,7 +90,7 @@ bool resize_name_line(ParsedText& zone, int line, int width, bool joins_words) {
     padding = text.size() - 2;
   }
   if (padding == kNowhere || std::cmp_greater(padding, width) ||
-      !is_misread_padding(text.substr(padding), kLoneLettersInNames)) {
+      !is_misread_padding(text.substr(padding), kStraysInNames)) {
     return false;
   }
   resize_at(zone, line, std::min(length, width), width);
@@ -97,6 +109,23 @@ bool resize_data_line(ParsedText& zone, int line, int width) {
   const auto before_run = text.find_last_not_of(kFiller, start);
   if (before_run == kNowhere || run_end + change <= static_cast<int>(before_run) + 1) return false;
   resize_at(zone, line, std::min(run_end, run_end + change), width);
+  return true;
+}
+
+/// A Swiss licence's first line ends in positions that hold nothing but fillers. They are restored if every
+/// position before them holds a character of its class, so that none can have been lost.
+bool restore_fixed_padding(const Layout& layout, ParsedText& zone) {
+  const std::string_view text = zone.lines.front();
+  const int length = static_cast<int>(text.size());
+  const int width = layout.widths.front();
+  if (length > width) return false;
+  for (int column = 0; column < width; ++column) {
+    const char character = column < length ? text[column] : kFiller;
+    const CharClass char_class = char_class_at(layout, 0, column);
+    if (!allows(char_class, character)) return false;
+    if (character == kFiller && char_class != CharClass::kFillerOnly) return false;
+  }
+  resize_at(zone, 0, length, width);
   return true;
 }
 
@@ -121,6 +150,15 @@ void repair_lookalikes(const Layout& layout, ParsedText& zone) {
   }
 }
 
+/// A long number's check digit stands in the optional data, whose class also allows letters.
+void repair_overflow_digit(ParsedText& zone) {
+  if (zone.document.layout->overflow.length == 0) return;
+  const Span digit = zone.document.checks.front().digit;
+  const auto index = kLetterForDigit.from.find(text_at(zone.lines, digit));
+  if (index != kNowhere)
+    replace(zone, digit.line, digit.start, kLetterForDigit.to[index], kLetterForDigit.reason);
+}
+
 /// A letter less than three fillers from the name may be an initial, and stays.
 void repair_padding(const Layout& layout, ParsedText& zone) {
   const auto is_padding_warning = [](const Warning& warning) {
@@ -133,7 +171,7 @@ void repair_padding(const Layout& layout, ParsedText& zone) {
     const std::string_view text = text_at(zone.lines, span);
     const auto padding = text.find(kPadding, field.is_name() ? text.find_first_not_of(kFiller) : 0);
     if (padding == kNowhere ||
-        !is_misread_padding(text.substr(padding), field.is_name() ? kLoneLettersInNames : "")) {
+        !is_misread_padding(text.substr(padding), field.is_name() ? kStraysInNames : kStraysInData)) {
       continue;
     }
     for (int i = static_cast<int>(padding); i < span.length; ++i) {
@@ -164,6 +202,51 @@ void repair_forbidden_o(ParsedText& zone) {
   }
 }
 
+/// The letters I, B, S and Z that stand among the digits of the document number. Letters that open a number
+/// are its series, and one with other letters further on is of a kind that mixes them with digits.
+std::vector<Span> find_lookalikes_in_number(const ParsedText& zone) {
+  const Field* field = zone.document.find("document_number");
+  if (field == nullptr) return {};
+  std::string number;
+  std::vector<Span> places;
+  for (const Span& span : field->spans) {
+    number += text_at(zone.lines, span);
+    for (int column = span.start; column < span.end(); ++column) places.push_back({span.line, column, 1});
+  }
+  const auto first_digit = number.find_first_of("0123456789");
+  if (first_digit == kNowhere || number.find_first_not_of("0123456789OIBSZ", first_digit) != kNowhere)
+    return {};
+
+  const auto is_numeral = [&](std::size_t i) { return is_digit(number[i]) || number[i] == 'O'; };
+  std::vector<Span> found;
+  for (std::size_t i = first_digit + 1; i < number.size(); ++i) {
+    // A number that opens with a letter may well close with one, as Singapore's do.
+    const bool digits_go_on = i + 1 < number.size() ? is_numeral(i + 1) : first_digit == 0;
+    if (!is_numeral(i) && is_numeral(i - 1) && digits_go_on) found.push_back(places[i]);
+  }
+  return found;
+}
+
+/// The letters that may be digits, in positions of mixed class that only failed checks cover.
+std::vector<Span> find_suspects(const ParsedText& zone) {
+  const Layout& layout = *zone.document.layout;
+  const auto is_in_doubt = [&](int line, int column) {
+    bool covered = false;
+    for (std::size_t i = 0; i < layout.checks.size(); ++i) {
+      if (!layout.checks[i].covers.contains(line, column)) continue;
+      if (zone.document.checks[i].passed) return false;
+      covered = true;
+    }
+    return covered && char_class_at(layout, line, column) == CharClass::kAlphanumeric;
+  };
+  std::vector<Span> suspects;
+  if (letter_o_in_numbers(zone.document) != LetterO::kUsed) suspects = find_letter_o(zone.lines, is_in_doubt);
+  for (const Span& letter : find_lookalikes_in_number(zone)) {
+    if (is_in_doubt(letter.line, letter.start)) suspects.push_back(letter);
+  }
+  return suspects;
+}
+
 bool has_composite(const Layout& layout) {
   return !layout.checks.empty() && layout.checks.back().name == "composite";
 }
@@ -190,6 +273,8 @@ std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLin
     if (std::ssize(zone.lines[line]) == width) continue;
     if (ends_in_name(layout, line)) {
       if (!resize_name_line(zone, line, width, lines[line].joins_words)) return std::nullopt;
+    } else if (line == 0 && layout.checks.empty()) {
+      if (!restore_fixed_padding(layout, zone)) return std::nullopt;
     } else {
       if (!has_composite(layout) || !resize_data_line(zone, line, width)) return std::nullopt;
       needs_checks = true;
@@ -203,6 +288,7 @@ std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLin
   if (identify_layout(zone.lines) != &layout) return std::nullopt;
   zone.document = interpret(layout, zone.lines, today);
   repair_padding(layout, zone);
+  repair_overflow_digit(zone);
   repair_forbidden_o(zone);
   zone.document = interpret(layout, zone.lines, today);
 
@@ -217,25 +303,18 @@ std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLin
 
 void repair_letter_o(ParsedText& zone, year_month_day today) {
   constexpr std::size_t kMostSuspects = 6;
-  if (zone.document.checks_pass() || letter_o_in_numbers(zone.document) == LetterO::kUsed) return;
+  if (zone.document.checks_pass()) return;
   const Layout& layout = *zone.document.layout;
-  const std::vector<Span> suspects = find_letter_o(zone.lines, [&](int line, int column) {
-    bool covered = false;
-    for (std::size_t i = 0; i < layout.checks.size(); ++i) {
-      if (!layout.checks[i].covers.contains(line, column)) continue;
-      if (zone.document.checks[i].passed) return false;
-      covered = true;
-    }
-    return covered && char_class_at(layout, line, column) == CharClass::kAlphanumeric;
-  });
+  const std::vector<Span> suspects = find_suspects(zone);
   if (suspects.size() > kMostSuspects) return;
 
   std::optional<ParsedText> solution;
   for (unsigned choice = 1; choice < 1U << suspects.size(); ++choice) {
     ParsedText attempt = zone;
     for (std::size_t i = 0; i < suspects.size(); ++i) {
-      if ((choice >> i & 1U) != 0)
-        replace(attempt, suspects[i].line, suspects[i].start, '0', "chosen_by_check");
+      if ((choice >> i & 1U) == 0) continue;
+      const char digit = kLetterForDigit.to[kLetterForDigit.from.find(text_at(zone.lines, suspects[i]))];
+      replace(attempt, suspects[i].line, suspects[i].start, digit, "chosen_by_check");
     }
     attempt.document = interpret(layout, attempt.lines, today);
     if (!attempt.document.checks_pass()) continue;

@@ -15,7 +15,8 @@ namespace idlens::mrz {
 std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLine> lines,
                                   std::chrono::year_month_day today);
 
-/// Where a mixed field fails its check, changes letters O to zeros if exactly one choice mends it.
+/// Where a mixed field fails its check, changes O, and I, B, S or Z among the document number's digits, to
+/// the digits that they resemble, if exactly one choice mends it. The checks stay failed.
 void repair_letter_o(ParsedText& zone, std::chrono::year_month_day today);
 
 }  // namespace idlens::mrz

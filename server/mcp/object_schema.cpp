@@ -9,14 +9,30 @@ namespace idlens::server::mcp {
 
 using valijson::adapters::NlohmannJsonAdapter;
 
+namespace {
+
+/// The caller chose the name, so it is quoted only in part, and only in printable ASCII.
+std::string quote_name(const std::string& name) {
+  constexpr std::size_t kMaxLength = 64;
+  std::string shown = name.substr(0, kMaxLength);
+  for (char& character : shown) {
+    if (character < ' ' || character > '~') character = '?';
+  }
+  return "'" + shown + (name.size() > kMaxLength ? "...'" : "'");
+}
+
+}  // namespace
+
 struct ObjectSchema::Compiled {
   OrderedJson properties;
+  bool is_closed = false;  ///< No other property is allowed.
   valijson::Schema schema;
 };
 
 ObjectSchema::ObjectSchema(const OrderedJson& schema) {
   auto compiled = std::make_shared<Compiled>();
   compiled->properties = schema.at("properties");
+  compiled->is_closed = schema.contains("additionalProperties") && schema.at("additionalProperties") == false;
   const Json source(schema);
   valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(source), compiled->schema);
   compiled_ = std::move(compiled);
@@ -39,7 +55,14 @@ std::optional<std::string> ObjectSchema::find_fault(const Json& object) const {
     }
     names += (names.empty() ? "" : ", ") + name;
   }
-  constexpr std::size_t kMaxDescription = 200;  // It quotes the name of an unknown property.
+  if (compiled_->is_closed && object.is_object()) {
+    for (const auto& item : object.items()) {
+      if (compiled_->properties.contains(item.key())) continue;
+      return "The argument " + quote_name(item.key()) + " is unknown. The known arguments are: " + names +
+             ".";
+    }
+  }
+  constexpr std::size_t kMaxDescription = 200;
   return fault.description.substr(0, kMaxDescription) + " The properties are: " + names + ".";
 }
 

@@ -71,6 +71,12 @@ describe("bad input", () => {
     ["an unknown mode", { image_base64: "", mode: "fast" }, /mode must match .*"full","mrz"/],
     ["a long reference", { image_base64: "", reference: "x".repeat(129) }, /reference .*128/],
     ["a misspelt argument", { image: "" }, /'image'.*image_base64/],
+    [
+      "an unknown argument",
+      { image_base64: "", return_portrait: true },
+      /The argument 'return_portrait' is unknown\. The known arguments are: .*image_base64/,
+    ],
+    ["a long, unprintable argument name", { ["a\n\u001b" + "x".repeat(999)]: 1 }, /'a\?\?x{61}\.\.\.' is/],
     ["a path outside the root", { image_path: join(outside, "secret.jpg") }, /inside the image roots/],
     ["a link out of the root", { image_path: "way-out/secret.jpg" }, /inside the image roots/],
     ["a folder", { image_path: "folder" }, /not a regular file/],

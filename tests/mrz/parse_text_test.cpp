@@ -10,6 +10,10 @@ using testing::HasSubstr;
 
 const std::string kNameLine = kPassport[0];
 const std::string kDataLine = kPassport[1];
+const Lines kBritishPassport{"P<GBRKWONG<<YAT<SUM<ELDON<<<<<<<<<<<<<<<<<<<",
+                             "7612049582GBN7112030M3010105<<<<<<<<<<<<<<00"};
+const Lines kBelgianCard{"IDBEL595381742<6684<<<<<<<<<<<", "9204096F3202171BEL920409884309",
+                         "VERSTRAELE<<LOTTE<<<<<<<<<<<<<"};
 
 ParsedText parse(const std::string& text) {
   auto result = parse_text(text, kToday);
@@ -48,6 +52,8 @@ TEST(ParseText, FindsTheZoneInWhatSurroundsIt) {
       "<pre>" + kNameLine + "<br/>" + kDataLine + "</pre>",
       "['" + kNameLine + "', '" + kDataLine + "']",
       kNameLine + " " + kDataLine,
+      kNameLine + "|" + kDataLine,
+      "| MRZ | " + kNameLine.substr(0, 40) + " |\n|MRZ|" + kDataLine + "|",
       kNameLine + "\\r\\n" + kDataLine,
       kNameLine + kDataLine.substr(0, 28) + "\n" + kDataLine.substr(28),
       "Please read the passport that is pasted below for me\n" + joined(kPassport) + joined(kPassport),
@@ -80,6 +86,80 @@ TEST(ParseText, KeepsLettersThatMayBelongToTheName) {
   }
   const Lines with_initials = with(kGreenCard, 2, 14, "<<<K<K");
   EXPECT_EQ(parse(joined(with_initials)).lines, with_initials);
+}
+
+TEST(ParseText, ClearsRunsOfStrayLettersFromPadding) {
+  const std::string text = joined(with(kPassport, 0, 30, "LLLLL<<<<CC"));
+  EXPECT_EQ(parse(text).document.value("given_names"), "MARTA");
+  EXPECT_THAT(corrections_of(text),
+              ElementsAre("1:31 'LLLLL' '<<<<<' stray_in_padding", "1:40 'CC' '<<' stray_in_padding"));
+  EXPECT_EQ(parse(joined(with(kPassport, 0, 30, "KLCS<EEEELLLLL"))).lines, kPassport);
+  EXPECT_EQ(parse(joined(with(kPassport, 0, 30, "LEE"))).document.value("given_names"), "MARTA LEE");
+  EXPECT_EQ(parse(joined(with(kGreenCard, 2, 27, "L<C"))).document.value("parents_initials"), "L C");
+}
+
+TEST(ParseText, RestoresTheFillersOfASwissFirstLine) {
+  const std::string rest = "\nFACHE407318265002<<870423<<<<<\nPERRENOUX<<AUDE<<<<<<<<<<<<<<<";
+  EXPECT_THAT(corrections_of("KQT482F" + rest), ElementsAre("1:8 '' '<<' padding_length"));
+  EXPECT_THAT(corrections_of("KQT482F<" + rest), ElementsAre("1:9 '' '<' padding_length"));
+  for (const std::string damaged : {"KQT482", "KQ482F<", "KQT482<<", "LICENCE"})
+    EXPECT_NE(error_of(damaged + rest), "parsed") << damaged;
+}
+
+TEST(ParseText, SaysThatANameWithoutPaddingMayBeCutShort) {
+  for (const Lines& lines :
+       {Lines{"P<POLWIERZBOCH<<MARTA", kDataLine}, Lines{"P<POLWIERZBOCH<<MARTA<", kDataLine},
+        Lines{"P<POLNOWAK", kDataLine}, Lines{kGermanCard[0], kGermanCard[1], "WEISSMUELLER<<HANNE"}}) {
+    EXPECT_THAT(error_of(joined(lines)), HasSubstr("the name may be cut short: copy the whole line again"));
+  }
+  EXPECT_THAT(error_of(joined({kNameLine, kDataLine.substr(0, 24)})), testing::EndsWith("44 expected"));
+}
+
+TEST(ParseText, NamesABarThatStandsForACharacter) {
+  for (int column = 0; column < 43; ++column) {
+    EXPECT_THAT(error_of(joined(with(kPassport, 1, column, "||"))),
+                HasSubstr("the character | at line 2, position " + std::to_string(column + 1) + " "));
+  }
+  for (const int column : {0, 2}) {
+    EXPECT_THAT(error_of(joined(with(kGermanCard, 2, column, "|"))), HasSubstr("the character | at line 3"));
+  }
+}
+
+TEST(ParseText, ALongNumbersCheckDigitMustBeADigit) {
+  const std::string text =
+      "IDBEL592204817<361O<<<<<<<<<<<\n6612016M2805210BEL661201917386\nDUCHARNOIS<<REMI<<<<<<<<<<<<<<";
+  EXPECT_THAT(corrections_of(text), ElementsAre("1:19 'O' '0' digit_expected"));
+  EXPECT_TRUE(parse(text).document.checks_pass());
+}
+
+TEST(ParseText, ChecksChooseLookalikesAmongDigitsAndStayFailed) {
+  const std::vector<std::pair<Lines, Lines>> cases{
+      {with(kBritishPassport, 1, 0, "76I2O4958"), kBritishPassport},
+      {with(kBritishPassport, 1, 0, "76120495B"), kBritishPassport},
+      {with(kBritishPassport, 1, 0, "761Z04958"), kBritishPassport},
+      {with(kBritishPassport, 1, 0, "7612049S8"), kBritishPassport},
+      {with(kBelgianCard, 0, 15, "66B4"), kBelgianCard},
+      {with(kPassport, 1, 3, "B"), kPassport},
+  };
+  for (const auto& [misread, printed] : cases) {
+    const ParsedText parsed = parse(joined(misread));
+    EXPECT_EQ(parsed.lines, printed);
+    EXPECT_TRUE(parsed.guessed);
+    EXPECT_FALSE(parsed.document.checks_pass());
+    EXPECT_THAT(corrections_of(joined(misread)), testing::Each(HasSubstr("chosen_by_check")));
+  }
+}
+
+TEST(ParseText, AWrongDigitLeavesRealLettersAlone) {
+  for (const std::string_view number :
+       {"EW5840271", "B47120395", "ZS5840271", "NW7RK42B5", "19SB40271", "K5840271Z"}) {
+    for (char digit = '0'; digit <= '9'; ++digit) {
+      for (char composite = '0'; composite <= '9'; ++composite) {
+        const Lines lines = with(with(kPassport, 1, 0, std::string(number) + digit), 1, 43, {&composite, 1});
+        EXPECT_EQ(parse(joined(lines)).lines, lines);
+      }
+    }
+  }
 }
 
 TEST(ParseText, MendsMiscountedFillers) {
