@@ -29,11 +29,13 @@ add_library(idlens_ocr STATIC
   zone/find_regions.cpp
   zone/fit_rows.cpp
   zone/judge_zone.cpp
+  zone/line_ends.cpp
   zone/pyramid.cpp
   zone/quality.cpp
   zone/read_rows.cpp
   zone/search.cpp
   zone/spot_glyphs.cpp
+  zone/weigh_position.cpp
   read_image.cpp
   reading.cpp
 )

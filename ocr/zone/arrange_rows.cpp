@@ -69,12 +69,6 @@ float score_opening(const mrz::Opening& opening, const SightedRow& row, int star
   return best;
 }
 
-/// Whether an empty cell is lighter than the paper under most of the line.
-bool is_glare(const Sighting& cell, const SightedRow& line) {
-  const auto is_darker = [&](const Sighting& other) { return other.lightest * 1.03F < cell.darkest; };
-  return std::ranges::count_if(line, is_darker) > std::ssize(line) / 2;
-}
-
 /// The cell at any column of a row, continued straight past its ends.
 Sighting cell_at(const SightedRow& row, int column, cv::Size frame) {
   const int nearest = std::clamp(column, 0, static_cast<int>(row.size()) - 1);
@@ -206,39 +200,22 @@ class Arranger {
            });
   }
 
-  /// Whether the frame is too near to show that the cell after a line's last one is empty.
-  [[nodiscard]] bool hides_end(const Sighting& last, const Sighting& next) const {
-    const bool has_ink = next.darkest < (last.darkest + last.lightest) / 2;
-    return last.in_frame && !next.in_frame && (has_ink || !last.glyph.moved(0.8F, 0).fits(frame_, 0, 0));
-  }
-
   [[nodiscard]] Arrangement build() const {
     const mrz::Layout& layout = *best_.layout;
-    Arrangement arrangement{&layout, {}, placement_doubt()};
-    // A long visa that is cut or covered after 36 characters is a short visa whose every check holds.
-    const bool may_be_longer = opens_like_a_longer_layout();
-    int covered_ends = 0;
+    Arrangement arrangement{&layout, {}, {}, placement_doubt()};
     for (int line = 0; line < std::ssize(layout.widths); ++line) {
       const SightedRow row = row_or_unseen(best_.top + line, layout);
       const int start = best_.starts[line];
       const int end = start + layout.widths[line];
       SightedRow& cells = arrangement.lines.emplace_back();
       for (int column = start; column < end; ++column) cells.push_back(cell_at(row, column, frame_));
-      const Sighting before = cell_at(row, start - 1, frame_);
-      const Sighting after = cell_at(row, end, frame_);
-      const auto shows_text = [](const Sighting& cell) { return cell.in_frame && cell.legible() > 0.5F; };
-      arrangement.overlong_lines += shows_text(before) || shows_text(after) ? 1 : 0;
-      const auto is_unknown = [](const Sighting& cell) { return cell.in_frame && !cell.was_read; };
-      const bool is_covered =
-          may_be_longer && after.in_frame && (after.probability[kOther] > 0.5F || is_glare(after, cells));
-      if (arrangement.overlong_lines > 0 || is_unknown(before) || is_unknown(after)) arrangement.doubt = 1;
-      covered_ends += is_covered ? 1 : 0;
-      arrangement.open_ended = arrangement.open_ended || (may_be_longer && hides_end(cells.back(), after));
+      arrangement.margins.push_back({cell_at(row, start - 1, frame_), cell_at(row, end, frame_)});
     }
+    arrangement.may_be_longer = opens_like_a_longer_layout();
     // Only a visa opens the same way in both lengths.
-    const bool is_misfit =
-        may_be_longer && score_opening(layout.opening, rows_[best_.top], best_.starts[0]) < 0;
-    if (covered_ends == std::ssize(layout.widths) || is_misfit) arrangement.doubt = 1;
+    if (arrangement.may_be_longer && score_opening(layout.opening, rows_[best_.top], best_.starts[0]) < 0) {
+      arrangement.doubt = 1;
+    }
     return arrangement;
   }
 

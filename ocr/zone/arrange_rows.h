@@ -9,16 +9,22 @@
 
 namespace idlens::ocr {
 
+/// The cells on either side of a line.
+struct Margins {
+  Sighting before;
+  Sighting after;
+};
+
 struct Arrangement {
   const mrz::Layout* layout = nullptr;
   /// One for each position of the layout. A position that no row reached shows kOther.
   std::vector<SightedRow> lines;
-  /// The probability that the lines begin or end elsewhere.
+  std::vector<Margins> margins;
+  /// The probability that the lines begin in another row or column.
   float doubt = 0;
-  /// How many lines go on past the layout's width.
-  int overlong_lines = 0;
-  /// Whether the frame hides what follows the lines, and they may be the start of longer ones.
-  bool open_ended = false;
+  /// Whether a layout with longer lines opens the same way. A long visa that is cut or covered after 36
+  /// characters is a short visa whose every check holds.
+  bool may_be_longer = false;
 };
 
 /// The likeliest of all layouts and placements, those that run out of the frame included.

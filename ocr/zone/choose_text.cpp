@@ -4,6 +4,7 @@
 #include <queue>
 
 #include "mrz/document.h"
+#include "ocr/zone/weigh_position.h"
 
 namespace idlens::ocr {
 namespace {
@@ -13,94 +14,10 @@ namespace {
 constexpr double kFirstBrokenCheck = 0.01;
 constexpr double kFurtherBrokenCheck = 0.3;
 constexpr double kOddity = 0.02;
-constexpr double kOutOfClass = 0.002;
-/// O among digits, or zero among letters. The reader's word between the two is worth little in a strange
-/// face.
-constexpr double kWrongRoundCharacter = 1e-6;
-constexpr double kLetterAmongDigits = 0.3;
-/// Issuers avoid the letter O in numbers, and in many faces it differs from zero by a hair.
-constexpr double kLetterOAmongDigits = 0.05;
-
-/// Alone in the padding of a number. Training shows the reader far more of these than issuers print.
-constexpr double kStrayCharacter = 0.02;
 /// Nothing at all, or a character from outside the alphabet, beside one of the alphabet that is covered.
 constexpr float kForeignCharacter = 0.05F;
 
 constexpr int kMostReadings = 400;
-constexpr double kNegligible = 1e-7;
-
-struct Option {
-  char character;
-  double weight;  ///< Relative to the position's best option.
-};
-
-struct Position {
-  int line;
-  int column;
-  std::vector<Option> options;  ///< Best first.
-  double total_weight = 0;
-};
-
-bool is_between_fillers(const SightedRow& cells, int column) {
-  const auto is_filler = [&](int at) {
-    return at >= 0 && at < std::ssize(cells) && cells[at].probability[kAlphabet.find(mrz::kFiller)] > 0.9F;
-  };
-  return is_filler(column - 1) && is_filler(column + 1);
-}
-
-/// Names and document codes are letters, even in the few layouts that let a digit stand among them.
-bool is_wording(const mrz::Layout& layout, int line, int column) {
-  return std::ranges::any_of(layout.fields, [&](const mrz::FieldSpec& field) {
-    return (field.is_name() || field.meaning == mrz::Meaning::kDocumentCode) &&
-           field.spans.contains(line, column);
-  });
-}
-
-/// What the layout lets a position hold, and how usual each character is there.
-class Expectation {
- public:
-  Expectation(const mrz::Layout& layout, int line, int column, const SightedRow& cells)
-      : class_(mrz::char_class_at(layout, line, column)),
-        is_number_(class_ == mrz::CharClass::kAlphanumeric && !is_wording(layout, line, column)),
-        is_in_padding_(is_number_ && is_between_fillers(cells, column)) {}
-
-  [[nodiscard]] double prior(char character) const {
-    const char round = mrz::allows(class_, 'O') ? 'O' : '0';
-    if (!is_number_ && (character == 'O' || character == '0') && character != round)
-      return kWrongRoundCharacter;
-    if (!mrz::allows(class_, character)) return kOutOfClass;
-    if (!is_number_ || character == mrz::kFiller) return 1;
-    const double letter = character == 'O' ? kLetterOAmongDigits : kLetterAmongDigits;
-    return (mrz::is_letter(character) ? letter : 1) * (is_in_padding_ ? kStrayCharacter : 1);
-  }
-
- private:
-  mrz::CharClass class_;
-  bool is_number_;
-  bool is_in_padding_;
-};
-
-Position weigh_position(const mrz::Layout& layout, int line, int column, const SightedRow& cells) {
-  const Sighting& cell = cells[column];
-  Position position{line, column, {{mrz::kUnread, 1}}, 1};
-  if (!cell.in_frame || cell.legible() < 0.3F) return position;
-
-  const Expectation expected(layout, line, column, cells);
-  std::vector<Option>& options = position.options;
-  options.clear();
-  for (int c = 0; c < kCharacters; ++c) {
-    // A covered character may be any.
-    const double seen = cell.probability[c] + cell.illegible() / kCharacters;
-    options.push_back({kAlphabet[c], seen * expected.prior(kAlphabet[c])});
-  }
-  const double best = std::ranges::max(options, {}, &Option::weight).weight;
-  for (Option& option : options) option.weight /= best;
-  std::erase_if(options, [](const Option& option) { return option.weight < kNegligible; });
-  std::ranges::sort(options, std::greater(), &Option::weight);
-  position.total_weight = 0;
-  for (const Option& option : options) position.total_weight += option.weight;
-  return position;
-}
 
 double plausibility(const mrz::Document& document) {
   const auto broken = std::ranges::count(document.checks, false, &mrz::Check::passed);

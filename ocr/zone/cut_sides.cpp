@@ -23,7 +23,8 @@ Side side_towards_edge(const Glyph& glyph, cv::Size frame) {
 
 }  // namespace
 
-std::vector<Side> find_cut_sides(const Arrangement& arrangement, const ChosenText& text, cv::Size frame) {
+std::vector<Side> find_cut_sides(const Arrangement& arrangement, const LineEnds& ends, const ChosenText& text,
+                                 cv::Size frame) {
   std::array<int, 4> lost{};
   const auto lost_at = [&](Side side) -> int& { return lost[static_cast<int>(side)]; };
   for (std::size_t line = 0; line < arrangement.lines.size(); ++line) {
@@ -34,7 +35,7 @@ std::vector<Side> find_cut_sides(const Arrangement& arrangement, const ChosenTex
       }
     }
   }
-  if (arrangement.open_ended) ++lost_at(Side::kRight);
+  if (ends.maybe_cut) ++lost_at(Side::kRight);
 
   std::vector<Side> sides{Side::kLeft, Side::kRight, Side::kTop, Side::kBottom};
   std::erase_if(sides, [&](Side side) { return lost_at(side) == 0; });

@@ -122,18 +122,19 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
   zone.rank = zone.merit - covered + kWorthOfARule * (zone.checks_held - oddities);
 
   const int unread = count_characters(text.lines, [](char c) { return c == mrz::kUnread; });
-  reading.cut_sides = find_cut_sides(arrangement, text, pyramid.size());
+  const LineEnds ends = inspect_line_ends(arrangement, pyramid.size());
+  reading.cut_sides = find_cut_sides(arrangement, ends, text, pyramid.size());
   for (std::size_t line = 0; line < text.lines.size(); ++line) {
     std::vector<Cell>& cells = reading.cells.emplace_back();
     for (std::size_t column = 0; column < text.lines[line].size(); ++column) {
       cells.push_back(to_cell(arrangement.lines[line][column].glyph, text.doubts[line][column]));
     }
   }
-  reading.placement_doubt = arrangement.doubt;
-  reading.doubt = identified == nullptr ? 1 : std::min(1.F, text.doubt + arrangement.doubt);
+  reading.placement_doubt = ends.unproven ? 1 : arrangement.doubt;
+  reading.doubt = identified == nullptr ? 1 : std::min(1.F, text.doubt + reading.placement_doubt);
 
   const bool is_clear = unread == 0 && zone.sure_share > 0.97F;
-  const bool fits_no_layout = identified == nullptr || arrangement.overlong_lines == std::ssize(text.lines);
+  const bool fits_no_layout = identified == nullptr || ends.overlong == std::ssize(text.lines);
   const bool leaves_a_line_out = std::ranges::count_if(sighted, is_clear_line) > std::ssize(reading.lines);
   if ((is_clear && fits_no_layout && reading.cut_sides.empty()) || (leaves_a_line_out && unread > 0)) {
     reading = {};
