@@ -34,6 +34,7 @@ constexpr auto kEscapes = std::to_array<Escape>({
 
 /// Besides line ends, what sets a zone's lines off in JSON, CSV, tables and after a label.
 constexpr std::u32string_view kBreaks = U"\n\r\v\f\u0085\u2028\u2029\"“”`:,;";
+constexpr std::u32string_view kPunctuationBreaks = kBreaks.substr(kBreaks.find('"'));
 /// Sets off the cells of a table, but is also what OCR makes of 1 and I.
 constexpr char32_t kBar = '|';
 /// Quoting marks, bullets and brackets, which are dropped at the ends of a line only.
@@ -191,8 +192,11 @@ std::vector<CleanLine> clean_text(std::string_view text) {
   std::vector<CleanLine> lines;
   std::vector<Token> tokens;
   CleanLine passed_over;
+  bool after_word = false;
   const auto end_line = [&] {
     for (CleanLine& line : clean_cells(tokens)) {
+      line.follows_word = after_word;
+      after_word = !line.text.empty() && !is_digit(line.text.back());
       if (could_be_zone_line(line.text)) {
         CleanLine before = std::exchange(passed_over, {});
         if (is_bare_first_line(before.text, line.text)) lines.push_back(std::move(before));
@@ -208,6 +212,7 @@ std::vector<CleanLine> clean_text(std::string_view text) {
     text.remove_prefix(token.source.size());
     if (is_among(token.character, kBreaks)) {
       end_line();
+      after_word = after_word && is_among(token.character, kPunctuationBreaks);
     } else {
       tokens.push_back(token);
     }

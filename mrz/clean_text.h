@@ -14,6 +14,7 @@ struct CleanLine {
   std::vector<Correction> edits;  ///< With positions in `text`, and no line yet.
   std::string first_foreign;      ///< The first kUnread's character, named without giving data away.
   bool joins_words = false;       ///< A space between two letters was removed.
+  bool follows_word = false;  ///< Only punctuation, which may be a misread character, parts it from letters.
 };
 
 /// Undoes what editors, mail and markup do to text, and drops labels and headings.

@@ -74,13 +74,12 @@ void resize_at(ParsedText& zone, int line, int column, int width) {
 }
 
 /// No check digit covers a name, so its line is resized only where the name has plainly ended.
-bool resize_name_line(ParsedText& zone, int line, int width, bool joins_words) {
+bool resize_name_line(ParsedText& zone, int line, int width, bool may_have_lost_letters) {
   const std::string_view text = zone.lines[line];
   const int length = static_cast<int>(text.size());
   // A whole passport line is not a card's line with fillers to spare.
   if (length == kMaxWidth) return false;
-  // The spaces may have been the missing fillers.
-  if (length < width && joins_words) return false;
+  if (length < width && may_have_lost_letters) return false;
   // Germany's state code ends in two fillers of its own.
   const std::size_t name_start = line == 0 ? 5 : 0;
   const auto first_letter = text.find_first_not_of(kFiller, name_start);
@@ -272,7 +271,9 @@ std::optional<ParsedText> read_as(const Layout& layout, std::span<const CleanLin
     const int width = layout.widths[line];
     if (std::ssize(zone.lines[line]) == width) continue;
     if (ends_in_name(layout, line)) {
-      if (!resize_name_line(zone, line, width, lines[line].joins_words)) return std::nullopt;
+      // A card's name line has no opening to show that it is whole at the start.
+      const bool may_have_lost_letters = lines[line].joins_words || (line > 0 && lines[line].follows_word);
+      if (!resize_name_line(zone, line, width, may_have_lost_letters)) return std::nullopt;
     } else if (line == 0 && layout.checks.empty()) {
       if (!restore_fixed_padding(layout, zone)) return std::nullopt;
     } else {

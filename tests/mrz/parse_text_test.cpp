@@ -226,6 +226,13 @@ TEST(ParseText, ErrorsNameTheCause) {
   EXPECT_THAT(error_of(joined(kPassport) + joined(kGermanCard)), HasSubstr("many_zones"));
 }
 
+TEST(ParseText, DoesNotTakeTheRestOfANameSplitByPunctuationForTheWhole) {
+  for (const std::string_view mark : {",", ":", ";", "| "}) {
+    EXPECT_THAT(error_of(joined(with(kGermanCard, 2, 4, std::string(mark)))), HasSubstr("line_length"))
+        << mark;
+  }
+}
+
 TEST(ParseText, TakesTextUpToItsLimit) {
   std::string text = joined(kPassport);
   while (text.size() < kMaxTextBytes) text += "<\n";
