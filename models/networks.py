@@ -1,7 +1,9 @@
 """The three networks, each a plain chain of convolutions, and the file format that ocr/ loads."""
 
+import copy
 import struct
 from pathlib import Path
+from typing import BinaryIO
 
 import torch
 from torch import Tensor, nn
@@ -43,6 +45,20 @@ class Layer(nn.Module):
         shape = (*weights.shape, *conv.stride, *conv.dilation, *self.padding, self.kind)
         return struct.pack("<11i", *shape) + torch.cat([weights.flatten(), bias]).numpy().tobytes()
 
+    def deserialise(self, file: BinaryIO, typical: Tensor) -> None:
+        """The file has normalisation folded in, so it is set up again to leave a typical input unchanged."""
+        shape, used = struct.unpack("<11i", file.read(44))[:4], self.conv.out_channels
+        size = 4 * shape[3] * (shape[0] * shape[1] * shape[2] + 1)
+        values = torch.frombuffer(bytearray(file.read(size)), dtype=torch.float32).to(typical.device)
+        self.conv.weight.copy_(values[: -shape[3]].view(shape).permute(3, 2, 0, 1)[:used])
+        bias = values[-shape[3] :][:used]
+        if self.kind == LINEAR:
+            self.conv.bias.copy_(bias)
+            return
+        variance, mean = torch.var_mean(self.conv(typical), (0, 2, 3))
+        self.norm.weight.copy_((variance + self.norm.eps).sqrt())
+        self.norm.bias.copy_(mean + bias)
+
 
 def _residual(channels: int, dilation: Pair = (1, 1), kernel: Pair = (3, 3)) -> Layer:
     return Layer((channels, channels), kernel, dilation=dilation, kind=RESIDUAL)
@@ -73,5 +89,14 @@ def build(name: str) -> nn.Sequential:
 
 def export(network: nn.Sequential, path: Path) -> None:
     """Writes the layout that models/README.md describes, with batch normalisation folded in."""
-    layers = [layer.serialise() for layer in network.cpu().eval()]
+    layers = [layer.serialise() for layer in copy.deepcopy(network).cpu().eval()]
     path.write_bytes(struct.pack("<i", len(layers)) + b"".join(layers))
+
+
+@torch.no_grad()
+def load(network: nn.Sequential, path: Path, typical: Tensor) -> None:
+    with path.open("rb") as file:
+        file.read(4)
+        for layer in network:
+            layer.deserialise(file, typical)
+            typical = layer(typical)

@@ -12,7 +12,7 @@ WEIGHT_DECAY = 0.05
 
 def _orthogonalise(matrix: Tensor) -> Tensor:
     """Five Newton-Schulz steps, for a matrix that is no taller than wide."""
-    x = (matrix / (matrix.norm() + 1e-7)).bfloat16()
+    x = (matrix / (matrix.norm() + 1e-7)).to(torch.bfloat16 if matrix.is_cuda else torch.float32)
     for _ in range(5):
         gram = x @ x.T
         x = 3.4445 * x + (2.0315 * gram @ gram - 4.775 * gram) @ x

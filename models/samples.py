@@ -51,7 +51,7 @@ def _close_up(
 ) -> tuple[Array, Page, Pose]:
     """A photo of a zone and `room` pitches around it. Some frames are tight, and some cut the zone."""
     page = draw_page(rng, stock, lines, int(np.clip(pitch * 1.7, 12, 26)), room)
-    while chance(rng, 0.4):
+    while chance(rng, 0.5):
         cover(rng, page)
     pose = _any_pose(rng, page, pitch, rng.normal(0, 0.06) * chance(rng, 0.7))
     outline = zone_outline(page, pose)

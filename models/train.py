@@ -18,15 +18,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.data import DataLoader, IterableDataset
 
-from .networks import build, export
+from .networks import build, export, load
 from .optimiser import Optimiser
 from .render.textures import Stock
 from .samples import INPUT_SCALE, SAMPLERS, Sample
 
 DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
+HAS_BFLOAT16 = DEVICE == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
 GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 384}
 REMEMBERED_BATCHES = 1500
-REPORT_SECONDS = 30
+REPORT_SECONDS = 15
 
 
 class Rendered(IterableDataset):
@@ -80,10 +81,13 @@ def _map_loss(output: Tensor, target: Tensor, flags: int) -> Tensor:
     return 8 * _mean_where(presence, target[:, 0] >= 0) + _mean_where(detail, present)
 
 
+def as_images(inputs: Tensor) -> Tensor:
+    return (inputs[:, None].float() / INPUT_SCALE).contiguous(memory_format=torch.channels_last)
+
+
 def loss_of(name: str, network: nn.Module, inputs: Tensor, target: Tensor) -> Tensor:
-    images = (inputs[:, None].float() / INPUT_SCALE).contiguous(memory_format=torch.channels_last)
-    with torch.autocast(DEVICE, torch.bfloat16, cache_enabled=False):
-        output = network(images).float()
+    with torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT16, cache_enabled=False):
+        output = network(as_images(inputs)).float()
     if name == "reader":
         return functional.cross_entropy(output[:, :, 0], target)
     return _map_loss(output, target, flags=2 if name == "spotter" else 0)
@@ -121,13 +125,11 @@ def train(args: argparse.Namespace) -> None:
     torch.manual_seed(args.seed)
     torch.backends.cudnn.benchmark = True
     network = build(name).to(DEVICE, memory_format=torch.channels_last)
-    checkpoint = args.output / "checkpoints" / f"{name}.pt"
-    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    weights, memory = args.output / f"{name}.weights", Memory(fresh.get())
     if args.resume:
-        network.load_state_dict(torch.load(checkpoint, map_location=DEVICE))
+        load(network, weights, as_images(memory.draw()[0]))
     rate = torch.zeros((), device=DEVICE)
     optimiser = Optimiser(network, rate)
-    memory = Memory(fresh.get())
     batch, recent_loss = memory.draw(), torch.zeros((), device=DEVICE)
 
     def learn() -> None:
@@ -149,10 +151,9 @@ def train(args: argparse.Namespace) -> None:
         if time.monotonic() - start > REPORT_SECONDS * (reports + 1):
             reports += 1
             print(f"{name} {progress:4.0%} steps {steps} samples {memory.added} loss {recent_loss:.4f}")
-            torch.save(network.state_dict(), checkpoint)
+            export(network, weights)
     print(f"{name} done: steps {steps} samples {memory.added} loss {recent_loss:.4f}")
-    torch.save(network.state_dict(), checkpoint)
-    export(network, args.output / f"{name}.weights")
+    export(network, weights)
 
 
 def main() -> None:
@@ -163,7 +164,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=3e-3, help="peak learning rate")
     parser.add_argument("--reuse", type=float, default=12, help="times that a sample is learnt, at most")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--resume", action="store_true", help="start from the last checkpoint")
+    parser.add_argument("--resume", action="store_true", help="go on from the weights in the output folder")
     parser.add_argument("--output", type=Path, default=Path(__file__).parent)
     train(parser.parse_args())
 
