@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from .raster import Array, Rng, chance, pick
 
 ALPHABET = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ<"
-FOREIGN = "ÑÑÄÖÜÉÁ*-/.,:#?>aegmnr"
+FOREIGN = "ÑÑÄÄÖÖÜÜÉÁÍÓÅ*-/.,:#?>aegmnr"
 
 FONT_ROOT = Path("/usr/share/fonts")
 OCR_B = ["opentype/ocr-b/OCRB.otf", "opentype/ocr-b/OCRBS.otf"]

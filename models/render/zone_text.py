@@ -81,6 +81,6 @@ def formless_line(rng: Rng, width: int) -> str:
         kinds = [ALPHABET, ALPHABET, LOOKALIKES, LOOKALIKES, LETTERS + "<<", LETTERS + "<<", DIGITS + "000"]
         padding = "<" * 60 + "KKCLXSE" + pick(rng, ALPHABET)
         text += word(rng, pick(rng, [*kinds, padding]), 3, 14)
-        if chance(rng, 0.06):
+        if chance(rng, 0.14):
             text += pick(rng, FOREIGN + "     ")
     return text[:width]

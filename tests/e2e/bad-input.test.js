@@ -76,7 +76,7 @@ describe("bad input", () => {
       { image_base64: "", return_portrait: true },
       /The argument 'return_portrait' is unknown\. The known arguments are: .*image_base64/,
     ],
-    ["a long, unprintable argument name", { ["a\n\u001b" + "x".repeat(999)]: 1 }, /'a\?\?x{61}\.\.\.' is/],
+    ["a long, unprintable argument name", { [`a\n\u001b${"x".repeat(999)}`]: 1 }, /'a\?\?x{61}\.\.\.' is/],
     ["a path outside the root", { image_path: join(outside, "secret.jpg") }, /inside the image roots/],
     ["a link out of the root", { image_path: "way-out/secret.jpg" }, /inside the image roots/],
     ["a folder", { image_path: "folder" }, /not a regular file/],
