@@ -11,7 +11,7 @@ endif()
 option(IDLENS_BUILD_TESTS "Build the tests" OFF)
 
 find_package(PkgConfig REQUIRED)
-add_compile_options(-Wall -Wextra -Wshadow)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
 add_subdirectory(mrz)

@@ -1,4 +1,4 @@
-"""The three networks, each a plain chain of convolutions, and the file format that ocr/ loads."""
+"""The networks, each a plain chain of convolutions, and the file format that ocr/ loads."""
 
 import copy
 import struct
@@ -8,6 +8,8 @@ from typing import BinaryIO
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from .print_samples import LETTERS, MARKS
 
 Pair = tuple[int, int]  # height, width
 LANES = 16  # ocr/net/convolution.cpp computes output channels in groups of this many
@@ -78,12 +80,22 @@ def build(name: str) -> nn.Sequential:
             _residual(128, kernel=(1, 1)),
             Layer((128, 39), (1, 1), kind=LINEAR),
         )
+    if name == "scribe":
+        return nn.Sequential(
+            Layer((1, 16), (4, 4), half),
+            Layer((16, 48), stride=half),
+            _residual(48),
+            Layer((48, 128), (6, 1), (6, 1)),
+            *(_residual(128, (1, reach), (1, 3)) for reach in (1, 2, 4)),
+            _residual(128, kernel=(1, 1)),
+            Layer((128, 2 * (len(LETTERS) + len(MARKS) + 1)), (1, 1), kind=LINEAR),
+        )
     stem = [Layer((1, 16), (5, 5), half), Layer((16, 32), stride=half)]
     if name == "finder":
         body = [Layer((32, 32), stride=half), *(_residual(32, (d, d)) for d in (1, 2, 3))]
     else:
         body = [_residual(32, dilation) for dilation in ((1, 1), (1, 2), (2, 4), (1, 1))]
-    head = Layer((32, 4 if name == "finder" else 8), (1, 1), kind=LINEAR)
+    head = Layer((32, {"finder": 4, "spotter": 8, "liner": 6}[name]), (1, 1), kind=LINEAR)
     return nn.Sequential(*stem, *body, _residual(32, kernel=(1, 1)), head)
 
 

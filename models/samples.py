@@ -1,6 +1,4 @@
-"""Training samples for the three networks, cut from rendered photos the way ocr/ cuts real ones."""
-
-from collections.abc import Callable
+"""Training samples for the three networks that read the zone, cut from rendered photos the way ocr/ cuts real ones."""
 
 import cv2
 import numpy as np
@@ -202,10 +200,3 @@ def _mark_zone(target: Array, page: Page, pose: Pose, pitch: float) -> None:
     angle = 2 * np.arctan2(step[..., 1], step[..., 0])
     target[0] = np.where(distance < reach, 1 if framed.sum() >= 12 else -1, -1 * (distance < reach + 3))
     target[1:] = np.cos(angle), np.sin(angle), np.log(np.hypot(step[..., 0], step[..., 1]) / 4)
-
-
-SAMPLERS: dict[str, Callable[[Rng, Stock], Sample]] = {
-    "finder": finder_sample,
-    "spotter": spotter_sample,
-    "reader": reader_sample,
-}

@@ -20,12 +20,21 @@ from torch.utils.data import DataLoader, IterableDataset
 
 from .networks import build, export, load
 from .optimiser import Optimiser
+from .print_samples import LETTERS, MARKS, NO_VERDICT, liner_sample, scribe_sample
 from .render.textures import Stock
-from .samples import INPUT_SCALE, SAMPLERS, Sample
+from .samples import INPUT_SCALE, Sample, finder_sample, reader_sample, spotter_sample
+
+SAMPLERS = {
+    "finder": finder_sample,
+    "spotter": spotter_sample,
+    "reader": reader_sample,
+    "liner": liner_sample,
+    "scribe": scribe_sample,
+}
 
 DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
 HAS_BFLOAT16 = DEVICE == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
-GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 384}
+GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 384, "liner": 64, "scribe": 256}
 REMEMBERED_BATCHES = 1500
 REPORT_SECONDS = 15
 
@@ -81,6 +90,21 @@ def _map_loss(output: Tensor, target: Tensor, flags: int) -> Tensor:
     return 8 * _mean_where(presence, target[:, 0] >= 0) + _mean_where(detail, present)
 
 
+def _scribe_loss(output: Tensor, target: Tensor) -> Tensor:
+    """Each output column speaks for two steps of the strip: of the letter, its mark and its case."""
+    steps = output[:, :, 0].unflatten(1, (2, -1)).permute(0, 2, 3, 1).flatten(2)
+    letters, marks, case = steps.split([len(LETTERS), len(MARKS), 1], 1)
+    wanted, allowed, mark, is_capital = target.long().unbind(1)
+    shares = letters.log_softmax(1).gather(1, torch.stack([wanted.clamp(min=0), allowed], 1))
+    missed = -torch.where(wanted == allowed, shares[:, 0], shares.logsumexp(1))
+    mark_loss = functional.cross_entropy(marks, mark.clamp(min=0), reduction="none")
+    case_loss = functional.binary_cross_entropy_with_logits(case[:, 0], is_capital.float(), reduction="none")
+    details = _mean_where(mark_loss, mark != NO_VERDICT) + 0.3 * _mean_where(
+        case_loss, is_capital != NO_VERDICT
+    )
+    return 5 * _mean_where(missed, wanted != NO_VERDICT) + details
+
+
 def as_images(inputs: Tensor) -> Tensor:
     return (inputs[:, None].float() / INPUT_SCALE).contiguous(memory_format=torch.channels_last)
 
@@ -90,6 +114,8 @@ def loss_of(name: str, network: nn.Module, inputs: Tensor, target: Tensor) -> Te
         output = network(as_images(inputs)).float()
     if name == "reader":
         return functional.cross_entropy(output[:, :, 0], target)
+    if name == "scribe":
+        return _scribe_loss(output, target)
     return _map_loss(output, target, flags=2 if name == "spotter" else 0)
 
 

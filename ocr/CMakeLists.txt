@@ -37,6 +37,7 @@ add_library(idlens_ocr STATIC
   zone/spot_glyphs.cpp
   zone/weigh_position.cpp
   read_image.cpp
+  read_page.cpp
   reading.cpp
 )
 target_link_libraries(idlens_ocr PUBLIC idlens_mrz PRIVATE idlens_opencv PkgConfig::CODECS PkgConfig::HIGHWAY)

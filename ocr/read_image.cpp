@@ -5,7 +5,7 @@
 
 #include "ocr/decode/decode_image.h"
 #include "ocr/decode/orientation.h"
-#include "ocr/zone/search.h"
+#include "ocr/read_page.h"
 
 namespace idlens::ocr {
 namespace {
@@ -19,32 +19,43 @@ bool wants_more_detail(const Reading& reading) {
   return std::hypot(box[1].x - box[0].x, box[1].y - box[0].y) < kAmplePitch;
 }
 
-std::variant<Reading, ImageError> read_in(Detail detail, Bytes file, std::chrono::year_month_day today) {
+void make_boxes_upright(Face& face, const GreyImage& image) {
+  const auto turn = [&](Quad& box) {
+    for (Point& corner : box) {
+      corner = to_upright({corner.x * image.reduction, corner.y * image.reduction}, image.stored_size,
+                          image.orientation);
+    }
+  };
+  for (std::vector<Cell>& line : face.zone.cells) {
+    for (Cell& cell : line) turn(cell.box);
+  }
+  for (std::vector<ReadField>* fields : {&face.print, &face.barcode}) {
+    for (ReadField& field : *fields) {
+      if (field.box) turn(*field.box);
+    }
+  }
+}
+
+std::variant<std::vector<Face>, ImageError> read_in(Detail detail, Bytes file, const ReadOptions& options) {
   std::variant<GreyImage, ImageError> decoded = decode_image(file, detail);
   if (auto* error = std::get_if<ImageError>(&decoded)) return std::move(*error);
   auto& image = std::get<GreyImage>(decoded);
 
-  Reading reading = search_for_zone(image.pixels, today);
+  std::vector<Face> faces = read_page(image.pixels, options);
   image.pixels.release();
-  if (image.reduction > 1 && wants_more_detail(reading)) return read_in(Detail::kFull, file, today);
-  for (std::vector<Cell>& line : reading.cells) {
-    for (Cell& cell : line) {
-      for (Point& corner : cell.box) {
-        corner = to_upright({corner.x * image.reduction, corner.y * image.reduction}, image.stored_size,
-                            image.orientation);
-      }
-    }
-  }
-  return reading;
+  if (image.reduction > 1 && wants_more_detail(faces.front().zone))
+    return read_in(Detail::kFull, file, options);
+  for (Face& face : faces) make_boxes_upright(face, image);
+  return faces;
 }
 
 }  // namespace
 
-std::variant<Reading, ImageError> read_image(std::span<const std::uint8_t> file,
-                                             std::chrono::year_month_day today) {
+std::variant<std::vector<Face>, ImageError> read_image(std::span<const std::uint8_t> file,
+                                                       const ReadOptions& options) {
   // Callers give each image a thread; OpenCV's own pool would only compete with them.
   [[maybe_unused]] static const bool sequential = (cv::setNumThreads(0), true);
-  return read_in(Detail::kQuick, file, today);
+  return read_in(options.mode == Mode::kZone ? Detail::kQuick : Detail::kFull, file, options);
 }
 
 }  // namespace idlens::ocr

@@ -1,19 +1,19 @@
-// The one entry point of ocr/: an image file's bytes to a reading.
+// The one entry point of ocr/: an image file's bytes to the faces of documents in it.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <span>
 #include <variant>
+#include <vector>
 
+#include "ocr/face.h"
 #include "ocr/image_error.h"
-#include "ocr/reading.h"
 
 namespace idlens::ocr {
 
 /// Runs on the calling thread alone, and any number of threads may call it at once.
-/// Finding no document is a Reading, not an error. `today` settles the centuries of dates.
-std::variant<Reading, ImageError> read_image(std::span<const std::uint8_t> file,
-                                             std::chrono::year_month_day today);
+/// Gives one face at least: finding no document is an empty face, not an error.
+std::variant<std::vector<Face>, ImageError> read_image(std::span<const std::uint8_t> file,
+                                                       const ReadOptions& options);
 
 }  // namespace idlens::ocr

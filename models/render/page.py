@@ -23,13 +23,13 @@ class Page:
         return self.first_centres[line] + np.outer(columns, (self.pitch, 0))
 
 
-def _paper(rng: Rng, stock: Stock, shape: tuple[int, int], pitch: float) -> Array:
-    paper = np.full(shape, rng.uniform(0.62, 1), np.float32)
+def paper(rng: Rng, stock: Stock, shape: tuple[int, int], pitch: float) -> Array:
+    sheet = np.full(shape, rng.uniform(0.62, 1), np.float32)
     for _ in range(pick(rng, [0, 1, 1, 2])):
         zoom = pitch / 16 * log_uniform(rng, 0.7, 2)
         depth = log_uniform(rng, 0.03, 0.15 if stock.well_printed else 0.42)
-        paper *= 1 - np.float32(depth) * random_view(rng, stock.security_prints.take(), shape, zoom)
-    return paper
+        sheet *= 1 - np.float32(depth) * random_view(rng, stock.security_prints.take(), shape, zoom)
+    return sheet
 
 
 def _printed_fields(rng: Rng, stock: Stock, image: Array, pitch: float, bottom: float) -> None:
@@ -96,8 +96,8 @@ def cover(rng: Rng, page: Page) -> None:
         cv2.fillConvexPoly(shape, cv2.boxPoints(box).astype(np.int32), 255)
     softness = 1 + int(page.pitch * (rng.uniform(0.5, 2.5) if is_glare else rng.uniform(0, 0.2)))
     mask = cv2.blur(shape, (softness, softness)) * np.float32(1 / 255)
-    paper = float(np.median(page.image[::8, ::8]))
-    paint(page.image, mask, 0, 0, rng.uniform(1, 1.25) if is_glare else pick(rng, [paper, rng.random()]))
+    usual = float(np.median(page.image[::8, ::8]))
+    paint(page.image, mask, 0, 0, rng.uniform(1, 1.25) if is_glare else pick(rng, [usual, rng.random()]))
     np.minimum(page.image, 1, out=page.image)
     opaque = (mask > 0.9).astype(np.float32)
     hidden = cv2.blur(opaque, (max(1, round(page.pitch * 0.7)), max(1, round(page.cap_height))))
@@ -115,7 +115,7 @@ def draw_page(rng: Rng, stock: Stock, lines: list[str], pitch: int, height_above
     left, right, below = (round(pitch * rng.uniform(0.2, 3.2)) for _ in range(3))
     top = round((height_above + 1) * pitch)
     height = round(top + spacing * (len(lines) - 1) + cap_height * 0.7 + below)
-    image = _paper(rng, stock, (height, left + pitch * max(map(len, lines)) + right), pitch)
+    image = paper(rng, stock, (height, left + pitch * max(map(len, lines)) + right), pitch)
     _printed_fields(rng, stock, image, pitch, top - cap_height * rng.uniform(0.8, 3))
 
     typeface, tone = (

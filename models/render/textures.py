@@ -38,6 +38,7 @@ class Stock:
         self.phrases = Pool(rng, self._phrase, 300, 0.003)
         self.security_prints = Pool(rng, self._security_print, 40, 0.01)
         self.clutter = Pool(rng, self._clutter, 60, 0.02)
+        self.wordless = Pool(rng, lambda: self._surface(first_kind=4), 30, 0.01)
 
     def phrase(self, height: float) -> Array:
         mask = self.phrases.take()
@@ -109,9 +110,10 @@ class Stock:
         bars = rng.random((pick(rng, [1, 40, 120, 200]), 200)) < 0.5
         return cv2.resize(bars.astype(np.float32), (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
 
-    def _surface(self) -> Array:
+    def _surface(self, first_kind: int = 0) -> Array:
+        """The kinds below 4 carry text."""
         rng = self._rng
-        kind = rng.integers(9)
+        kind = rng.integers(first_kind, 9)
         if kind < 3:
             ink = self._prose(log_uniform(rng, 5, 24), rng.uniform(0.85, 2))
         elif kind < 7:

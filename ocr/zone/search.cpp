@@ -43,7 +43,7 @@ bool contains(const Region& region, cv::Point2f point) {
 
 class ZoneSearch {
  public:
-  ZoneSearch(const cv::Mat1b& image, std::chrono::year_month_day today) : pyramid_(image), today_(today) {}
+  ZoneSearch(const Pyramid& pyramid, std::chrono::year_month_day today) : pyramid_(pyramid), today_(today) {}
 
   Reading run() && {
     for (int level = pyramid_.levels() - 1; level >= 0 && is_worth_searching(pyramid_, level); --level) {
@@ -93,7 +93,7 @@ class ZoneSearch {
     return is_upright;
   }
 
-  Pyramid pyramid_;
+  const Pyramid& pyramid_;
   std::chrono::year_month_day today_;
   JudgedZone best_;
   std::vector<Region> read_;
@@ -101,8 +101,8 @@ class ZoneSearch {
 
 }  // namespace
 
-Reading search_for_zone(const cv::Mat1b& image, std::chrono::year_month_day today) {
-  return ZoneSearch(image, today).run();
+Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today) {
+  return ZoneSearch(pyramid, today).run();
 }
 
 }  // namespace idlens::ocr

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <chrono>
-#include <opencv2/core/mat.hpp>
 
 #include "ocr/reading.h"
+#include "ocr/zone/pyramid.h"
 
 namespace idlens::ocr {
 
 /// Goes from coarse to fine, and no further than it must. The boxes are in this image's pixels.
-Reading search_for_zone(const cv::Mat1b& image, std::chrono::year_month_day today);
+Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today);
 
 }  // namespace idlens::ocr

@@ -24,6 +24,7 @@ struct ServeCommand {
 struct ScanCommand {
   std::vector<std::filesystem::path> paths;
   bool json = false;
+  std::string mode = "full";
   unsigned jobs = 1;
 };
 

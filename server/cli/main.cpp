@@ -57,7 +57,7 @@ CLI::App* add_command(CLI::App& app, ScanCommand& command) {
   scan->add_option("paths", command.paths, "JPEG, PNG, WebP, HEIC, BMP or TIFF files, or folders of them")
       ->required();
   scan->add_flag("--json", command.json, "Print one JSON result a line instead of a table");
-  scan->add_option("--mode", "Both modes read the machine readable zone alone")
+  scan->add_option("--mode", command.mode, "mrz reads the machine readable zone alone")
       ->check(CLI::IsMember({"full", "mrz"}));
   command.jobs = usable_cores();
   scan->add_option("--jobs", command.jobs, "Files to read at once; by default, one a core")

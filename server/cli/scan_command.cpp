@@ -71,9 +71,10 @@ int run(const ScanCommand& command) {
   bool all_read = true;
   for (const fs::path& file : files) {
     for (; next_to_start != files.end() && started.size() < window; ++next_to_start) {
-      const ImageSource source = [path = *next_to_start] { return read_image_file(path); };
+      const ScanRequest request{.front = [path = *next_to_start] { return read_image_file(path); },
+                                .mode = command.mode == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull};
       started.push_back(
-          workers.submit([source] { return scan_image(source, storage::system_now()); }).value());
+          workers.submit([request] { return scan_image(request, storage::system_now()); }).value());
     }
     const Outcome<OrderedJson> outcome = started.front().get();
     started.pop_front();

@@ -3,8 +3,10 @@
 
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 
+#include "ocr/face.h"
 #include "server/failure.h"
 #include "server/json.h"
 
@@ -14,7 +16,16 @@ namespace idlens::server {
 /// holds no image in memory.
 using ImageSource = std::function<Outcome<std::string>()>;
 
+struct ScanRequest {
+  ImageSource front;
+  ImageSource back;  ///< Empty when there is one image.
+  ocr::Mode mode = ocr::Mode::kFull;
+  std::optional<std::string> expect_country;  ///< Three capitals.
+  bool return_portrait = false;
+  bool return_document_crop = false;
+};
+
 /// Runs on the calling thread, and stores nothing.
-Outcome<OrderedJson> scan_image(const ImageSource& source, std::chrono::sys_seconds now);
+Outcome<OrderedJson> scan_image(const ScanRequest& request, std::chrono::sys_seconds now);
 
 }  // namespace idlens::server

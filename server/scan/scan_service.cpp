@@ -27,8 +27,8 @@ std::optional<Failure> failure_from(const std::optional<storage::StoreError>& er
 ScanService::ScanService(storage::ScanStore& store, storage::Clock clock, unsigned workers)
     : store_(store), clock_(std::move(clock)), workers_(workers, kMaxWaitingPerWorker * workers) {}
 
-Outcome<OrderedJson> ScanService::scan(const ImageSource& source) {
-  auto result = workers_.submit([&] { return scan_image(source, clock_()); });
+Outcome<OrderedJson> ScanService::scan(const ScanRequest& request) {
+  auto result = workers_.submit([&] { return scan_image(request, clock_()); });
   if (!result) return Failure{Failure::Code::kBusy, "The server is busy: too many scans are waiting."};
   return result->get();
 }

@@ -17,7 +17,7 @@ class ScanService {
   ScanService(storage::ScanStore& store, storage::Clock clock, unsigned workers);
 
   /// Waits for a worker, or fails with kBusy when too many scans wait already. Stores nothing.
-  Outcome<OrderedJson> scan(const ImageSource& source);
+  Outcome<OrderedJson> scan(const ScanRequest& request);
 
   /// Stores the result durably, and returns it with its scan_id. With a lifetime of zero, nothing is
   /// written and the result comes back as it is.

@@ -78,7 +78,9 @@ mcp::ToolOutcome scan_document(const mcp::ToolCall& call, ScanService& service, 
                                  : "Give exactly one of image_path and image_base64."};
   }
   const RetakeRound round = RetakeRound::after(call.answer);
-  Outcome<OrderedJson> outcome = service.scan([&] { return load_image(arguments, round, roots); });
+  Outcome<OrderedJson> outcome =
+      service.scan({.front = [&] { return load_image(arguments, round, roots); },
+                    .mode = arguments.value("mode", "full") == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull});
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
 
   auto& result = std::get<OrderedJson>(outcome);

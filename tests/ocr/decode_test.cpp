@@ -27,7 +27,7 @@ std::vector<std::filesystem::path> format_fixtures() {
   return paths;
 }
 
-ImageError refusal(const File& file) { return std::get<ImageError>(read_image(file, kToday)); }
+ImageError refusal(const File& file) { return std::get<ImageError>(read_image(file, {kToday, Mode::kZone})); }
 
 File bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
 
@@ -76,7 +76,7 @@ TEST(Decode, ATruncatedFileIsRefused) {
   for (const auto& path : format_fixtures()) {
     const File whole = load_fixture(path);
     for (const std::size_t kept : {std::size_t{14}, whole.size() / 3, whole.size() * 9 / 10}) {
-      const auto result = read_image(std::span(whole).first(kept), kToday);
+      const auto result = read_image(std::span(whole).first(kept), {kToday, Mode::kZone});
       const auto* error = std::get_if<ImageError>(&result);
       ASSERT_NE(error, nullptr) << path.filename() << " cut to " << kept;
       EXPECT_EQ(error->code, Code::kDamaged);
@@ -97,8 +97,9 @@ TEST(Decode, ADamagedByteNeverGivesAWrongPass) {
     for (int round = 0; round < 6; ++round) {
       File file = load_fixture(path);
       file[random() % (round < 3 ? 200 : file.size())] ^= 1 << random() % 8;
-      const auto result = read_image(file, kToday);
-      const auto* reading = std::get_if<Reading>(&result);
+      const auto result = read_image(file, {kToday, Mode::kZone});
+      const auto* faces = std::get_if<std::vector<Face>>(&result);
+      const Reading* reading = faces == nullptr ? nullptr : &faces->front().zone;
       if (reading == nullptr || reading->verdict != Verdict::kPassed) continue;
       EXPECT_EQ(reading->lines, kPassport) << path.filename();
     }

@@ -14,7 +14,9 @@ File load_fixture(const std::filesystem::path& path) {
   return file;
 }
 
-Reading read(const File& file) { return std::get<Reading>(read_image(file, kToday)); }
+Reading read(const File& file) {
+  return std::get<std::vector<Face>>(read_image(file, {kToday, Mode::kZone})).front().zone;
+}
 
 const std::vector<ZoneFixture>& zone_fixtures() {
   static const std::vector<ZoneFixture> fixtures = [] {

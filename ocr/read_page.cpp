@@ -1,0 +1,14 @@
+#include "ocr/read_page.h"
+
+#include "ocr/zone/search.h"
+
+namespace idlens::ocr {
+
+std::vector<Face> read_page(const cv::Mat1b& image, const ReadOptions& options) {
+  const Pyramid pyramid(image);
+  std::vector<Face> faces(1);
+  faces.front().zone = search_for_zone(pyramid, options.today);
+  return faces;
+}
+
+}  // namespace idlens::ocr
