@@ -18,6 +18,7 @@ add_library(idlens_mrz STATIC
   repair.cpp
   states.cpp
   text_fields.cpp
+  transliteration.cpp
 )
 target_include_directories(idlens_mrz PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(idlens_mrz PRIVATE PkgConfig::UTF8PROC)

@@ -23,6 +23,7 @@ struct RatedField {
   std::string value;
   Confidence confidence;
   std::optional<ocr::Quad> box;
+  std::string_view source = "mrz";
 };
 
 /// What a photo and pasted text have in common.
@@ -141,7 +142,7 @@ OrderedJson fields_section(const Zone& zone) {
     }
     fields.push_back({{"name", field.name},
                       {"value", field.value},
-                      {"source", "mrz"},
+                      {"source", field.source},
                       {"confidence", confidence_name(field.confidence)},
                       {"box", std::move(box)}});
   }
@@ -254,13 +255,20 @@ OrderedJson assemble(const Zone& zone, const Timing& timing, OrderedJson quality
 
 }  // namespace
 
-OrderedJson result_of(const ocr::Reading& reading, const Timing& timing) {
+OrderedJson result_of(const ocr::Face& face, const Timing& timing) {
+  const ocr::Reading& reading = face.zone;
   Zone zone{reading.verdict, reading.lines, reading.document ? &*reading.document : nullptr, {}, {}};
   if (reading.document) {
     for (const mrz::Field& field : reading.document->fields) {
       if (!field.value) continue;
       zone.fields.push_back(
           {field.name, *field.value, ocr::confidence_of(reading, field), ocr::box_of(reading, field.spans)});
+    }
+  }
+  for (const auto& [source, fields] :
+       {std::pair("barcode", &face.barcode), std::pair("print", &face.print)}) {
+    for (const ocr::ReadField& field : *fields) {
+      zone.fields.push_back({field.name, field.value, field.confidence, field.box, source});
     }
   }
   return assemble(zone, timing, quality_section(reading), retake_section(reading));

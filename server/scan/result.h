@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "mrz/parse_text.h"
-#include "ocr/reading.h"
+#include "ocr/face.h"
 #include "server/json.h"
 
 namespace idlens::server {
@@ -20,7 +20,7 @@ inline std::chrono::year_month_day day_of(std::chrono::sys_seconds time) {
   return std::chrono::floor<std::chrono::days>(time);
 }
 
-OrderedJson result_of(const ocr::Reading& reading, const Timing& timing);
+OrderedJson result_of(const ocr::Face& face, const Timing& timing);
 OrderedJson result_of(const mrz::ParsedText& text, const Timing& timing);
 
 /// Fills in the keys that only a stored result has.

@@ -34,7 +34,7 @@ Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys
   if (const auto* error = std::get_if<ocr::ImageError>(&reading)) {
     return Failure{failure_code(error->code), error->message};
   }
-  return result_of(std::get<std::vector<ocr::Face>>(reading).front().zone,
+  return result_of(std::get<std::vector<ocr::Face>>(reading).front(),
                    {now, std::chrono::steady_clock::now() - start});
 }
 

@@ -9,5 +9,6 @@ idlens_add_test(mrz_test
     parse_text_test.cpp
     properties_test.cpp
     text_cases_test.cpp
+    transliteration_test.cpp
   LIBRARIES idlens_mrz nlohmann_json::nlohmann_json rapidcheck
 )

@@ -31,7 +31,7 @@ class ResultTest : public ::testing::Test {
     } else {
       reading.document.reset();
     }
-    OrderedJson made = result_of(reading, {kNow});
+    OrderedJson made = result_of(ocr::Face{.zone = reading}, {kNow});
     EXPECT_EQ(mcp::ObjectSchema(result_schema()).find_fault(Json(made)), std::nullopt);
     return made;
   }
