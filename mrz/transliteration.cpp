@@ -134,6 +134,13 @@ std::string fold_to_ascii(std::string_view text) {
   return folded;
 }
 
+bool is_latin(std::string_view text) {
+  // In UTF-8, these bytes open the Greek and Cyrillic letters. Other scripts have no spelling.
+  const auto opens_greek_or_cyrillic = [](unsigned char byte) { return byte >= 0xCE && byte <= 0xD4; };
+  return std::ranges::none_of(text, opens_greek_or_cyrillic) &&
+         fold_to_ascii(text).find('?') == std::string::npos;
+}
+
 bool name_matches(std::string_view printed, std::string_view in_zone, bool may_be_truncated) {
   Matcher matcher(in_zone, may_be_truncated);
   for (const std::string& spellings : spell(printed)) matcher.take(spellings);

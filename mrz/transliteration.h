@@ -10,6 +10,9 @@ namespace idlens::mrz {
 /// transliterated, other ASCII is kept, and a letter of any other script becomes '?'.
 std::string fold_to_ascii(std::string_view text);
 
+/// Whether no letter is of another script.
+bool is_latin(std::string_view text);
+
 /// Whether an issuer could have written the printed name as the zone's, whose words are separated by
 /// spaces. In a truncated zone any word may be cut short, and the last words may be missing.
 bool name_matches(std::string_view printed, std::string_view in_zone, bool may_be_truncated);

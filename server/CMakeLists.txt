@@ -27,13 +27,24 @@ add_library(idlens_server STATIC
   mcp/object_schema.cpp
   mcp/request_state.cpp
   mcp/toolbox.cpp
+  scan/account.cpp
   scan/advice.cpp
+  scan/authenticity.cpp
+  scan/comparison.cpp
   scan/image_file.cpp
   scan/image_roots.cpp
+  scan/likeness.cpp
+  scan/merge_faces.cpp
+  scan/name_likeness.cpp
+  scan/photo_faults.cpp
+  scan/printed_name.cpp
+  scan/recognition.cpp
+  scan/relation.cpp
   scan/result.cpp
   scan/result_schema.cpp
   scan/scan_image.cpp
   scan/scan_service.cpp
+  scan/sure_values.cpp
   scan/worker_pool.cpp
   tools/retake.cpp
   tools/scan_document.cpp

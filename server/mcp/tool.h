@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "server/failure.h"
 #include "server/json.h"
@@ -26,9 +27,15 @@ struct ToolCall {
   std::optional<FormAnswer> answer;  ///< Set when the call is the retry after an AskUser.
 };
 
+struct ImageBlock {
+  std::string mime_type;
+  std::string base64;
+};
+
 struct ToolResult {
-  std::string summary;  ///< A line for the model, ahead of the data.
-  OrderedJson data;     ///< Must fit the output schema.
+  std::string summary;             ///< A line for the model, ahead of the data.
+  OrderedJson data;                ///< Must fit the output schema.
+  std::vector<ImageBlock> images;  ///< They follow the data.
 };
 
 /// Shows the tool's form. The client then repeats the call, with the answer.

@@ -16,6 +16,9 @@ OrderedJson error_result(const std::string& message) {
 
 OrderedJson complete_result(ToolResult result) {
   OrderedJson content{text_block(result.summary), text_block(to_text(result.data))};
+  for (ImageBlock& image : result.images) {
+    content.push_back({{"type", "image"}, {"data", std::move(image.base64)}, {"mimeType", image.mime_type}});
+  }
   return {{"resultType", "complete"},
           {"content", std::move(content)},
           {"structuredContent", std::move(result.data)},

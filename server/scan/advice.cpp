@@ -46,6 +46,12 @@ std::string_view issue_code(ocr::QualityIssue issue) {
   return "too_small";
 }
 
+std::string name_place(Place place, bool has_back) {
+  const std::string image = place.image == Image::kFront ? "Front image" : "Back image";
+  if (place.page == 1) return has_back ? image + ": " : "";
+  return (has_back ? image + ", page " : "Page ") + std::to_string(place.page) + ": ";
+}
+
 std::string advice_for(ocr::QualityIssue issue, std::span<const ocr::Side> cut_sides) {
   switch (issue) {
     case ocr::QualityIssue::kCropped:

@@ -4,12 +4,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "mrz/dates.h"
 #include "mrz/states.h"
 #include "server/scan/advice.h"
+#include "server/scan/authenticity.h"
+#include "server/scan/photo_faults.h"
+#include "server/scan/sure_values.h"
 
 namespace idlens::server {
 namespace {
@@ -18,38 +22,12 @@ using ocr::Confidence;
 using ocr::Verdict;
 using std::chrono::year_month_day;
 
-struct RatedField {
-  std::string_view name;
-  std::string value;
-  Confidence confidence;
-  std::optional<ocr::Quad> box;
-  std::string_view source = "mrz";
-};
-
-/// What a photo and pasted text have in common.
-struct Zone {
-  Verdict verdict;
-  const mrz::Lines& lines;
-  const mrz::Document* document;
-  std::vector<RatedField> fields;
-  std::span<const mrz::Correction> corrections;
-
-  [[nodiscard]] bool recognized() const {
-    return verdict == Verdict::kPassed || verdict == Verdict::kCheckDigit;
-  }
-
-  /// Callers act on `document` and `holder` unchecked, so there null is better than a doubtful value.
-  [[nodiscard]] std::optional<std::string> sure(std::string_view name) const {
-    const auto field = std::find_if(fields.begin(), fields.end(), [&](auto& f) { return f.name == name; });
-    if (field == fields.end() || field->confidence != Confidence::kHigh) return std::nullopt;
-    return field->value;
-  }
-};
-
 template <typename Value>
 OrderedJson or_null(const std::optional<Value>& value) {
   return value ? OrderedJson(*value) : OrderedJson();
 }
+
+OrderedJson or_null(std::string_view text) { return text.empty() ? OrderedJson() : OrderedJson(text); }
 
 std::string iso_time(std::chrono::sys_seconds time) {
   return fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
@@ -62,231 +40,255 @@ const char* confidence_name(Confidence confidence) {
   return confidence == Confidence::kMedium ? "medium" : "low";
 }
 
-struct VerdictWords {
-  const char* status;
-  const char* mrz_status;
-  std::optional<std::string_view> mrz_reason;
-};
-
-VerdictWords words_for(Verdict verdict) {
-  switch (verdict) {
-    case Verdict::kPassed:
-      return {"recognized", "passed", std::nullopt};
-    case Verdict::kCheckDigit:
-      return {"recognized", "failed", "check_digit"};
-    case Verdict::kUncertain:
-      return {"unreadable", "failed", "uncertain"};
-    case Verdict::kCropped:
-      return {"unreadable", "failed", "cropped"};
-    case Verdict::kUnsupported:
-      return {"unsupported_document", "failed", "unsupported_layout"};
-    case Verdict::kAbsent:
-      break;
-  }
-  return {"no_document_found", "absent", std::nullopt};
+OrderedJson corners_of(const std::optional<ocr::Quad>& box) {
+  OrderedJson corners;
+  if (!box) return corners;
+  for (const ocr::Point& corner : *box) corners.push_back({std::lround(corner.x), std::lround(corner.y)});
+  return corners;
 }
 
-OrderedJson meta_section(const Zone& zone, const Timing& timing) {
-  const Confidence confidence = zone.verdict == Verdict::kPassed ? Confidence::kHigh
-                                : zone.recognized()              ? Confidence::kMedium
-                                                                 : Confidence::kLow;
+OrderedJson placed(OrderedJson object, Place place) {
+  object["image"] = image_name(place.image);
+  object["page"] = place.page;
+  return object;
+}
+
+const char* status_of(const MergedDocument& document) {
+  if (document.is_recognized()) return "recognized";
+  if (document.faces.empty()) return "no_document_found";
+  return document.zone().verdict == Verdict::kUnsupported ? "unsupported_document" : "unreadable";
+}
+
+Confidence confidence_in(const MergedDocument& document, bool has_conflict) {
+  if (!document.is_recognized()) return Confidence::kLow;
+  const Verdict verdict = document.zone().verdict;
+  const bool is_checked = verdict == Verdict::kPassed ||
+                          (verdict == Verdict::kAbsent && document.recognition == Recognition::kByBarcode);
+  return is_checked && !has_conflict ? Confidence::kHigh : Confidence::kMedium;
+}
+
+OrderedJson meta_section(const MergedDocument& document, bool has_conflict, const ScanContext& context) {
   return {{"schema_version", "1.0"},
           {"id", nullptr},
-          {"status", words_for(zone.verdict).status},
-          {"confidence", confidence_name(confidence)},
-          {"timing", {{"total_ms", to_tenths(timing.total.count())}}},
-          {"created_at", iso_time(timing.created_at)},
+          {"status", status_of(document)},
+          {"confidence", confidence_name(confidence_in(document, has_conflict))},
+          {"timing", {{"total_ms", to_tenths(context.time_taken.count())}}},
+          {"created_at", iso_time(context.created_at)},
           {"expires_at", nullptr},
           {"reference", nullptr}};
 }
 
-OrderedJson document_section(const Zone& zone, year_month_day today) {
-  const auto state = zone.sure("issuing_state");
-  const auto expiry = zone.sure("expiry_date");
-  const bool kind_is_sure = zone.document != nullptr && (zone.recognized() || zone.sure("document_code"));
-  return {{"kind", kind_is_sure ? OrderedJson(zone.document->kind) : OrderedJson()},
+std::string_view kind_of(const ocr::Face& face) {
+  const std::string_view kind = kind_by_zone(face.zone);
+  return kind.empty() ? face.kind : kind;
+}
+
+std::string_view kind_of(const MergedDocument& document) {
+  for (const FoundFace* face : document.faces) {
+    if (face != document.untied && !kind_of(*face).empty()) return kind_of(*face);
+  }
+  return {};
+}
+
+OrderedJson document_section(const MergedDocument& document, year_month_day today) {
+  const Accounts& accounts = document.accounts;
+  const auto state = sure_value(accounts, "issuing_state");
+  const auto expiry = sure_value(accounts, "expiry_date");
+  return {{"kind", or_null(kind_of(document))},
           {"country", or_null(state)},
           {"country_name", or_null(state ? mrz::state_name(*state) : std::nullopt)},
           {"issuing_state", or_null(state)},
-          {"number", or_null(zone.sure("document_number"))},
-          {"issue_date", or_null(zone.sure("issue_date"))},
+          {"number", or_null(sure_value(accounts, "document_number"))},
+          {"issue_date", or_null(sure_value(accounts, "issue_date"))},
           {"expiry_date", or_null(expiry)},
           {"is_expired", or_null(expiry ? mrz::is_expired(*expiry, today) : std::nullopt)},
           {"days_remaining", or_null(expiry ? mrz::days_remaining(*expiry, today) : std::nullopt)}};
 }
 
-OrderedJson holder_section(const Zone& zone, year_month_day today) {
-  const auto surname = zone.sure("surname");
-  const auto given_names = zone.sure("given_names");
-  const auto birth = zone.sure("birth_date");
-  std::optional<std::string> full_name;
-  if (surname && given_names) {
-    full_name = *given_names + (surname->empty() || given_names->empty() ? "" : " ") + *surname;
-  }
+OrderedJson holder_section(const Accounts& accounts, year_month_day today) {
+  const auto surname = sure_value(accounts, "surname");
+  const auto given_names = sure_value(accounts, "given_names");
+  const auto birth = sure_value(accounts, "birth_date");
+  const std::optional<std::string> full_name =
+      surname && given_names ? *given_names + (surname->empty() || given_names->empty() ? "" : " ") + *surname
+                             : sure_value(accounts, "full_name");
   return {{"surname", or_null(surname)},
           {"given_names", or_null(given_names)},
           {"full_name", or_null(full_name)},
           {"birth_date", or_null(birth)},
-          {"sex", or_null(zone.sure("sex"))},
-          {"nationality", or_null(zone.sure("nationality"))},
+          {"sex", or_null(sure_value(accounts, "sex"))},
+          {"nationality", or_null(sure_value(accounts, "nationality"))},
           {"age", or_null(birth ? mrz::age(*birth, today) : std::nullopt)}};
 }
 
-OrderedJson fields_section(const Zone& zone) {
+OrderedJson fields_section(const Accounts& accounts) {
   OrderedJson fields = OrderedJson::array();
-  for (const RatedField& field : zone.fields) {
-    OrderedJson box;
-    if (field.box) {
-      for (const ocr::Point& corner : *field.box)
-        box.push_back({std::lround(corner.x), std::lround(corner.y)});
+  for (const Account& account : accounts) {
+    for (const ocr::ReadField& field : account.fields) {
+      fields.push_back(placed({{"name", field.name},
+                               {"value", field.value},
+                               {"source", source_name(account.source)},
+                               {"confidence", confidence_name(field.confidence)},
+                               {"box", corners_of(field.box)}},
+                              account.place));
     }
-    fields.push_back({{"name", field.name},
-                      {"value", field.value},
-                      {"source", field.source},
-                      {"confidence", confidence_name(field.confidence)},
-                      {"box", std::move(box)}});
   }
   return fields;
 }
 
-OrderedJson mrz_section(const Zone& zone) {
+/// Empty for a zone that passed or is absent.
+std::string_view reason_for_failing(Verdict verdict, bool has_conflict) {
+  switch (verdict) {
+    case Verdict::kPassed:
+      return has_conflict ? "conflict" : "";
+    case Verdict::kCheckDigit:
+      return "check_digit";
+    case Verdict::kUncertain:
+      return "uncertain";
+    case Verdict::kCropped:
+      return "cropped";
+    case Verdict::kUnsupported:
+      return "unsupported_layout";
+    case Verdict::kAbsent:
+      break;
+  }
+  return "";
+}
+
+OrderedJson mrz_section(const ocr::Reading& zone, bool has_conflict) {
   OrderedJson checks = OrderedJson::array();
-  if (zone.document != nullptr) {
+  if (zone.document) {
     for (const mrz::Check& check : zone.document->checks) {
       checks.push_back({{"name", check.name}, {"passed", check.passed}});
     }
   }
-  OrderedJson corrections = OrderedJson::array();
-  for (const mrz::Correction& correction : zone.corrections) {
-    corrections.push_back({{"line", correction.line},
-                           {"position", correction.position},
-                           {"from", correction.from},
-                           {"to", correction.to},
-                           {"reason", correction.reason}});
-  }
-  const VerdictWords words = words_for(zone.verdict);
-  return {
-      {"status", words.mrz_status},
-      {"reason", or_null(words.mrz_reason)},
-      {"layout", zone.document != nullptr ? OrderedJson(zone.document->layout->name) : OrderedJson()},
-      {"lines", zone.lines},
-      {"text", zone.lines.empty() ? OrderedJson() : OrderedJson(fmt::to_string(fmt::join(zone.lines, "\n")))},
-      {"checks", std::move(checks)},
-      {"corrections", std::move(corrections)}};
+  const std::string_view reason = reason_for_failing(zone.verdict, has_conflict);
+  const char* status = zone.verdict == Verdict::kAbsent ? "absent" : reason.empty() ? "passed" : "failed";
+  return {{"status", status},
+          {"reason", or_null(reason)},
+          {"layout", or_null(zone.document ? zone.document->layout->name : "")},
+          {"lines", zone.lines},
+          {"text", or_null(fmt::to_string(fmt::join(zone.lines, "\n")))},
+          {"checks", std::move(checks)},
+          {"corrections", OrderedJson::array()}};
 }
 
-const char* oddity_detail(mrz::Oddity oddity) {
-  switch (oddity) {
-    case mrz::Oddity::kUnknownDocumentCode:
-      return "is not a code that issuers are known to use";
-    case mrz::Oddity::kUnknownState:
-      return "is not the code of a known state or organisation";
-    case mrz::Oddity::kImpossibleDate:
-      return "is not a date in the calendar";
-    case mrz::Oddity::kCharacterOutOfClass:
-      return "holds a character that its place does not allow";
-    case mrz::Oddity::kTextInNamePadding:
-      break;
+OrderedJson authenticity_section(const std::vector<CrossCheck>& checks, const MergedDocument& document) {
+  const auto name_of = [](CrossCheck::Result result) {
+    return std::array{"pass", "warn", "fail"}[static_cast<int>(result)];
+  };
+  OrderedJson listed = OrderedJson::array();
+  auto worst = CrossCheck::Result::kPass;
+  for (const CrossCheck& check : checks) {
+    listed.push_back({{"name", check.name}, {"result", name_of(check.result)}, {"detail", check.detail}});
+    worst = std::max(worst, check.result);
   }
-  return "has letters where only padding should be";
+  const bool was_checked = !checks.empty() || is_read(document.zone());
+  return {{"overall", was_checked ? name_of(worst) : "not_checked"}, {"checks", std::move(listed)}};
 }
 
-OrderedJson authenticity_section(const Zone& zone) {
-  OrderedJson checks = OrderedJson::array();
-  // An oddity in a doubtful reading says more about the photo than about the document.
-  if (!zone.recognized()) return {{"overall", "not_checked"}, {"checks", std::move(checks)}};
-
-  const bool digits_hold = zone.verdict == Verdict::kPassed;
-  if (!zone.document->checks.empty()) {
-    checks.push_back(
-        {{"name", "check_digits"},
-         {"result", digits_hold ? "pass" : "fail"},
-         {"detail", digits_hold ? "Every check digit holds." : "A check digit fails: see mrz.checks."}});
-  }
-  for (const mrz::Warning& warning : zone.document->warnings) {
-    checks.push_back({{"name", mrz::oddity_code(warning.oddity)},
-                      {"result", "warn"},
-                      {"detail", fmt::format("{} {}.", warning.field, oddity_detail(warning.oddity))}});
-  }
-  const char* overall = !digits_hold ? "fail" : zone.document->warnings.empty() ? "pass" : "warn";
-  return {{"overall", overall}, {"checks", std::move(checks)}};
+std::string advice_on(const PhotoFault& fault, const ScanContext& context) {
+  return name_place(fault.place, context.has_back) + advice_for(fault.issue, fault.cut_sides);
 }
 
-OrderedJson quality_section(const ocr::Reading& reading) {
+OrderedJson quality_section(const std::vector<PhotoFault>& faults, const MergedDocument& document,
+                            const ScanContext& context) {
   OrderedJson issues = OrderedJson::array();
-  for (const ocr::QualityIssue issue : reading.quality_issues) {
-    issues.push_back({{"code", issue_code(issue)}, {"advice", advice_for(issue, reading.cut_sides)}});
+  for (const PhotoFault& fault : faults) {
+    issues.push_back(
+        placed({{"code", issue_code(fault.issue)}, {"advice", advice_on(fault, context)}}, fault.place));
   }
   const char* overall = "pass";
-  if (!issues.empty()) {
-    overall = reading.needs_retake() ? "fail" : "warn";
-  } else if (reading.verdict == Verdict::kAbsent) {
+  if (!faults.empty()) {
+    overall = std::ranges::any_of(faults, &PhotoFault::needs_retake) ? "fail" : "warn";
+  } else if (document.faces.empty()) {
     overall = "not_checked";
-  } else if (reading.verdict == Verdict::kUncertain) {
+  } else if (document.zone().verdict == Verdict::kUncertain ||
+             (document.zone().verdict == Verdict::kAbsent && !document.is_recognized())) {
     overall = "warn";
   }
   return {{"overall", overall}, {"issues", std::move(issues)}};
 }
 
-OrderedJson retake_section(const ocr::Reading& reading) {
-  if (!reading.needs_retake()) return nullptr;
-  const bool is_cut = !reading.cut_sides.empty();
-  const ocr::QualityIssue reason = is_cut ? ocr::QualityIssue::kCropped : reading.quality_issues.front();
+OrderedJson retake_section(const std::vector<PhotoFault>& faults, const ScanContext& context) {
+  const auto fault = std::ranges::find_if(faults, &PhotoFault::needs_retake);
+  if (fault == faults.end()) return nullptr;
   OrderedJson sides = OrderedJson::array();
-  for (const ocr::Side side : reading.cut_sides) sides.push_back(side_name(side));
-  return {{"reason", issue_code(reason)},
-          {"sides", std::move(sides)},
-          {"message", advice_for(reason, reading.cut_sides)}};
+  for (const ocr::Side side : fault->cut_sides) sides.push_back(side_name(side));
+  return placed({{"reason", issue_code(fault->issue)},
+                 {"sides", std::move(sides)},
+                 {"message", advice_on(*fault, context)}},
+                fault->place);
 }
 
-OrderedJson assemble(const Zone& zone, const Timing& timing, OrderedJson quality, OrderedJson retake) {
-  const year_month_day today = day_of(timing.created_at);
-  return {{"scan_id", nullptr},
-          {"meta", meta_section(zone, timing)},
-          {"document", document_section(zone, today)},
-          {"holder", holder_section(zone, today)},
-          {"fields", fields_section(zone)},
-          {"mrz", mrz_section(zone)},
-          {"quality", std::move(quality)},
-          {"authenticity", authenticity_section(zone)},
-          {"retake", std::move(retake)},
-          {"images", {{"main_photo", nullptr}, {"document_crop", nullptr}}}};
+const char* relation_name(Relation relation) {
+  if (relation == Relation::kOtherHolder) return "other_holder";
+  return relation == Relation::kOtherDocument ? "other_document" : "unconfirmed";
 }
+
+OrderedJson other_documents_section(const std::vector<OtherFace>& others) {
+  OrderedJson listed = OrderedJson::array();
+  for (const auto& [face, related] : others) {
+    listed.push_back(placed({{"relation", relation_name(related.relation)},
+                             {"kind", or_null(kind_of(*face))},
+                             {"differs_in", related.comparison.fields_that(Agreement::kDiffers)},
+                             {"box", corners_of(box_around(accounts_of(*face)))}},
+                            face->place()));
+  }
+  return listed;
+}
+
+OrderedJson no_images() { return {{"main_photo", nullptr}, {"document_crop", nullptr}}; }
 
 }  // namespace
 
-OrderedJson result_of(const ocr::Face& face, const Timing& timing) {
-  const ocr::Reading& reading = face.zone;
-  Zone zone{reading.verdict, reading.lines, reading.document ? &*reading.document : nullptr, {}, {}};
-  if (reading.document) {
-    for (const mrz::Field& field : reading.document->fields) {
-      if (!field.value) continue;
-      zone.fields.push_back(
-          {field.name, *field.value, ocr::confidence_of(reading, field), ocr::box_of(reading, field.spans)});
-    }
-  }
-  for (const auto& [source, fields] :
-       {std::pair("barcode", &face.barcode), std::pair("print", &face.print)}) {
-    for (const ocr::ReadField& field : *fields) {
-      zone.fields.push_back({field.name, field.value, field.confidence, field.box, source});
-    }
-  }
-  return assemble(zone, timing, quality_section(reading), retake_section(reading));
+OrderedJson result_of(std::span<const FoundFace> faces, const ScanContext& context) {
+  const MergedDocument document = merge_faces(faces);
+  const std::vector<CrossCheck> checks = cross_check(document, context);
+  const bool has_conflict = std::ranges::any_of(checks, &CrossCheck::is_conflict);
+  const std::vector<PhotoFault> faults = find_photo_faults(faces, document, context);
+  return {{"scan_id", nullptr},
+          {"meta", meta_section(document, has_conflict, context)},
+          {"document", document_section(document, context.today())},
+          {"holder", holder_section(document.accounts, context.today())},
+          {"fields", fields_section(document.accounts)},
+          {"mrz", mrz_section(document.zone(), has_conflict)},
+          {"quality", quality_section(faults, document, context)},
+          {"authenticity", authenticity_section(checks, document)},
+          {"other_documents", other_documents_section(document.others)},
+          {"retake", retake_section(faults, context)},
+          {"images", no_images()}};
 }
 
-OrderedJson result_of(const mrz::ParsedText& text, const Timing& timing) {
-  const Verdict verdict = text.document.checks_pass() ? Verdict::kPassed : Verdict::kCheckDigit;
-  Zone zone{verdict, text.lines, &text.document, {}, text.corrections};
-  for (const mrz::Field& field : text.document.fields) {
-    if (field.value) zone.fields.push_back({field.name, *field.value, Confidence::kHigh, std::nullopt});
+OrderedJson result_of(const mrz::ParsedText& text, const ScanContext& context) {
+  FoundFace face;
+  face.zone = {.verdict = text.document.checks_pass() ? Verdict::kPassed : Verdict::kCheckDigit,
+               .lines = text.lines,
+               .document = text.document,
+               .doubt = 0,
+               .placement_doubt = 0};
+  OrderedJson result = result_of({&face, 1}, context);
+  result["quality"]["overall"] = "not_checked";
+  for (OrderedJson& field : result["fields"]) field["image"] = field["page"] = nullptr;
+  for (const mrz::Correction& correction : text.corrections) {
+    result["mrz"]["corrections"].push_back({{"line", correction.line},
+                                            {"position", correction.position},
+                                            {"from", correction.from},
+                                            {"to", correction.to},
+                                            {"reason", correction.reason}});
   }
-  return assemble(zone, timing, {{"overall", "not_checked"}, {"issues", OrderedJson::array()}}, nullptr);
+  return result;
 }
 
 void mark_stored(OrderedJson& result, std::string_view scan_id, std::chrono::sys_seconds expires_at) {
   result["scan_id"] = scan_id;
   result["meta"]["id"] = scan_id;
   result["meta"]["expires_at"] = iso_time(expires_at);
+}
+
+OrderedJson without_images(OrderedJson result) {
+  if (result.contains("images")) result["images"] = no_images();
+  return result;
 }
 
 }  // namespace idlens::server

@@ -41,6 +41,9 @@ OrderedJson result_schema() {
   const Schema overall = one_of({"not_checked", "pass", "warn", "fail"});
   const Schema quality_issue = one_of({"cropped", "blur", "glare", "dark", "too_small"});
 
+  const Schema image = one_of({"front", "back"});
+  const Schema box = or_null(list_of(list_of(integer)));
+
   const Schema meta =
       record({{"schema_version", text},
               {"id", text_or_null},
@@ -66,30 +69,43 @@ OrderedJson result_schema() {
                                 {"sex", or_null(one_of({"M", "F", "X"}))},
                                 {"nationality", text_or_null},
                                 {"age", or_null(integer)}});
-  const Schema field = record(
-      {{"name", text},
-       {"value", text},
-       {"source", one_of({"mrz", "print", "barcode"})},
-       {"confidence", confidence},
-       {"box", described(or_null(list_of(list_of(integer))), "Four [x, y] corners in the upright image")}});
+  const Schema field = record({{"name", text},
+                               {"value", text},
+                               {"source", one_of({"mrz", "print", "barcode"})},
+                               {"confidence", confidence},
+                               {"box", described(box, "Four [x, y] corners in the upright image")},
+                               {"image", or_null(image)},
+                               {"page", or_null(integer)}});
   const Schema correction =
       record({{"line", integer}, {"position", integer}, {"from", text}, {"to", text}, {"reason", text}});
   const Schema mrz = record(
       {{"status", described(one_of({"passed", "failed", "absent"}),
-                            "passed: every check digit holds and every character was read with confidence")},
-       {"reason", or_null(one_of({"check_digit", "uncertain", "cropped", "unsupported_layout"}))},
+                            "passed: every check digit holds, every character was read with confidence, and "
+                            "nothing else on the document contradicts it")},
+       {"reason", or_null(one_of({"check_digit", "uncertain", "cropped", "conflict", "unsupported_layout"}))},
        {"layout", text_or_null},
        {"lines", list_of(text)},
        {"text", text_or_null},
        {"checks", list_of(record({{"name", text}, {"passed", of_type("boolean")}}))},
        {"corrections", list_of(correction)}});
   const Schema quality = record(
-      {{"overall", overall}, {"issues", list_of(record({{"code", quality_issue}, {"advice", text}}))}});
+      {{"overall", overall},
+       {"issues",
+        list_of(record({{"code", quality_issue}, {"advice", text}, {"image", image}, {"page", integer}}))}});
   const Schema check =
       record({{"name", text}, {"result", one_of({"pass", "warn", "fail"})}, {"detail", text}});
   const Schema retake = record({{"reason", quality_issue},
                                 {"sides", list_of(one_of({"left", "right", "top", "bottom"}))},
-                                {"message", text}});
+                                {"message", text},
+                                {"image", image},
+                                {"page", integer}});
+  const Schema other_document =
+      record({{"relation", one_of({"other_holder", "other_document", "unconfirmed"})},
+              {"kind", text_or_null},
+              {"differs_in", list_of(text)},
+              {"box", box},
+              {"image", image},
+              {"page", integer}});
 
   return record(
       {{"scan_id", described(text_or_null, "For get_scan and delete_scan; null when nothing was stored")},
@@ -102,6 +118,8 @@ OrderedJson result_schema() {
        {"quality", quality},
        {"authenticity", described(record({{"overall", overall}, {"checks", list_of(check)}}),
                                   "Internal consistency only: never proof that a document is genuine")},
+       {"other_documents",
+        described(list_of(other_document), "Found in the same scan, and left out of this result")},
        {"retake", described(or_null(retake), "Set when a better photo is needed")},
        {"images", record({{"main_photo", text_or_null}, {"document_crop", text_or_null}})}});
 }

@@ -3,7 +3,10 @@
 #include <nlohmann/json.hpp>
 #include <typeinfo>
 
+#include "mrz/states.h"
+#include "mrz/transliteration.h"
 #include "ocr/read_image.h"
+#include "server/scan/advice.h"
 #include "server/scan/result.h"
 
 namespace idlens::server {
@@ -23,19 +26,42 @@ Failure::Code failure_code(ocr::ImageError::Code code) {
   return Failure::Code::kDamagedImage;
 }
 
-Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys_seconds now) {
-  const auto start = std::chrono::steady_clock::now();
-  const Outcome<std::string> file = request.front();
+/// The file is let go on return, so that a scan holds one image at a time.
+std::optional<Failure> add_faces(const ImageSource& source, Image image, const ocr::ReadOptions& options,
+                                 std::vector<FoundFace>& faces) {
+  const Outcome<std::string> file = source();
   if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
 
   const auto& bytes = std::get<std::string>(file);
-  const auto reading = ocr::read_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()},
-                                       {day_of(now), request.mode});
-  if (const auto* error = std::get_if<ocr::ImageError>(&reading)) {
+  auto read = ocr::read_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, options);
+  if (const auto* error = std::get_if<ocr::ImageError>(&read)) {
     return Failure{failure_code(error->code), error->message};
   }
-  return result_of(std::get<std::vector<ocr::Face>>(reading).front(),
-                   {now, std::chrono::steady_clock::now() - start});
+  for (ocr::Face& face : std::get<std::vector<ocr::Face>>(read)) faces.push_back({std::move(face), image});
+  return std::nullopt;
+}
+
+Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys_seconds now) {
+  const auto start = std::chrono::steady_clock::now();
+  ScanContext context{.created_at = now, .mode = request.mode, .has_back = request.back != nullptr};
+  if (request.expect_country) {
+    context.expect_country = mrz::canonical_state(mrz::fold_to_ascii(*request.expect_country));
+    if (!mrz::state_name(*context.expect_country)) {
+      return Failure{Failure::Code::kInvalidRequest,
+                     "expect_country is not a known state's three-letter code, such as DEU or GBR."};
+    }
+  }
+  const ocr::ReadOptions options{context.today(), request.mode};
+  std::vector<FoundFace> faces;
+  for (const Image image : {Image::kFront, Image::kBack}) {
+    const ImageSource& source = image == Image::kFront ? request.front : request.back;
+    if (!source) continue;
+    if (const auto failure = add_faces(source, image, options, faces)) {
+      return Failure{failure->code, name_place({image}, context.has_back) + failure->message};
+    }
+  }
+  context.time_taken = std::chrono::steady_clock::now() - start;
+  return result_of(faces, context);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// One image to one result: the step that every interface shares.
+// One image, or one of each side, to one result: the step that every interface shares.
 #pragma once
 
 #include <chrono>
@@ -20,7 +20,7 @@ struct ScanRequest {
   ImageSource front;
   ImageSource back;  ///< Empty when there is one image.
   ocr::Mode mode = ocr::Mode::kFull;
-  std::optional<std::string> expect_country;  ///< Three capitals.
+  std::optional<std::string> expect_country;  ///< A state's three-letter code, in either case.
   bool return_portrait = false;
   bool return_document_crop = false;
 };

@@ -38,7 +38,7 @@ Outcome<OrderedJson> ScanService::keep(OrderedJson result, std::chrono::hours li
   const std::string id = storage::random_id();
   const std::chrono::sys_seconds expires_at = clock_() + lifetime;
   mark_stored(result, id, expires_at);
-  if (const auto error = store_.put(id, kLocalOwner, expires_at, to_text(result)))
+  if (const auto error = store_.put(id, kLocalOwner, expires_at, to_text(without_images(result))))
     return failure_from(*error);
   return result;
 }

@@ -19,8 +19,8 @@ class ScanService {
   /// Waits for a worker, or fails with kBusy when too many scans wait already. Stores nothing.
   Outcome<OrderedJson> scan(const ScanRequest& request);
 
-  /// Stores the result durably, and returns it with its scan_id. With a lifetime of zero, nothing is
-  /// written and the result comes back as it is.
+  /// Stores the result durably, without its images, and returns it with its scan_id. With a lifetime of
+  /// zero, nothing is written and the result comes back as it is.
   Outcome<OrderedJson> keep(OrderedJson result, std::chrono::hours lifetime);
 
   Outcome<OrderedJson> get(std::string_view scan_id);

@@ -32,14 +32,14 @@ RetakeRound RetakeRound::after(const std::optional<mcp::FormAnswer>& answer) {
   RetakeRound round;
   if (!answer) return round;
   round.times_asked = answer->state["times_asked"];
-  if (answer->state.contains("image_path")) round.image_path = answer->state["image_path"];
+  answer->state["new_paths"].get_to(round.new_paths);
 
   const Json& choice = mcp::member(answer->content, "choice");
   const Json& new_path = mcp::member(answer->content, "image_path");
   if (choice == "keep" || answer->action == Action::kDecline || answer->action == Action::kCancel) {
     round.wish = Wish::kKeep;
   } else if (new_path.is_string() && !new_path.get_ref<const std::string&>().empty()) {
-    round.image_path = new_path;
+    round.new_paths[answer->state["image"]] = new_path;
   } else if (choice == "retake") {
     round.wish = Wish::kDiscard;
   }
@@ -48,10 +48,11 @@ RetakeRound RetakeRound::after(const std::optional<mcp::FormAnswer>& answer) {
 
 bool RetakeRound::may_ask() const { return wish == Wish::kUndecided && times_asked < kMaxTimesAsked; }
 
-mcp::AskUser RetakeRound::ask(const std::string& advice) const {
-  Json state{{"times_asked", times_asked + 1}};
-  if (image_path) state["image_path"] = *image_path;
-  return {advice + " Retake the photo, or keep the partial result?", std::move(state)};
+mcp::AskUser RetakeRound::ask(const OrderedJson& retake) const {
+  return {retake["message"].get<std::string>() + " Retake the photo, or keep the partial result?",
+          {{"times_asked", times_asked + 1},
+           {"image", retake["image"].get<std::string>()},
+           {"new_paths", new_paths}}};
 }
 
 }  // namespace idlens::server

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -23,11 +24,12 @@ struct RetakeRound {
 
   /// A client that answers forms by itself would otherwise go round for ever.
   [[nodiscard]] bool may_ask() const;
-  [[nodiscard]] mcp::AskUser ask(const std::string& advice) const;
+  /// Asks about the image that a result's `retake` names.
+  [[nodiscard]] mcp::AskUser ask(const OrderedJson& retake) const;
 
   Wish wish = Wish::kUndecided;
-  /// The latest photo that a form named. It takes the place of the one in the arguments.
-  std::optional<std::string> image_path;
+  /// For "front" and "back", the latest photo that a form named. It replaces the one in the arguments.
+  std::map<std::string, std::string> new_paths;
   int times_asked = 0;
 };
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "server/mcp/tool.h"
+#include "server/scan/scan_image.h"
 
 namespace idlens::server {
 
-/// Puts a line ahead of a scan's result that tells a model how far to trust it and what to do next.
-mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome);
+/// Puts a line ahead of a scan's result that tells a model how far to trust it and what to do next. The
+/// images that `request` asked for move from the result to blocks of their own.
+mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& request = {});
 
 }  // namespace idlens::server

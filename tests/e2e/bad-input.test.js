@@ -55,6 +55,18 @@ describe("bad input", () => {
     ["an image over 120 megapixels", image(giantJpeg()), /120 megapixels/],
     ["no image", {}, /exactly one of/],
     ["two images", { image_base64: "", image_path: "a.jpg" }, /exactly one of/],
+    [
+      "two back images",
+      { image_base64: "", back_image_base64: "", back_image_path: "a.jpg" },
+      /one of back_/,
+    ],
+    ["a bad front image", { image_base64: "", back_image_base64: idCard.base64 }, /^Front image: .*empty/],
+    [
+      "a bad back image",
+      { ...image(idCard.bytes), back_image_base64: "!" },
+      /^Back image: back_image_base64/,
+    ],
+    ["an unknown country", { ...image(idCard.bytes), expect_country: "GER" }, /expect_country .*DEU/],
     ["a number for an image", { image_base64: 7 }, /image_base64 must match .*string/],
     ["a string for a number", { image_base64: "", retain_hours: "24" }, /retain_hours must match .*integer/],
     [
@@ -73,8 +85,8 @@ describe("bad input", () => {
     ["a misspelt argument", { image: "" }, /'image'.*image_base64/],
     [
       "an unknown argument",
-      { image_base64: "", return_portrait: true },
-      /The argument 'return_portrait' is unknown\. The known arguments are: .*image_base64/,
+      { image_base64: "", return_signature: true },
+      /The argument 'return_signature' is unknown\. The known arguments are: .*image_base64/,
     ],
     ["a long, unprintable argument name", { [`a\n\u001b${"x".repeat(999)}`]: 1 }, /'a\?\?x{61}\.\.\.' is/],
     ["a path outside the root", { image_path: join(outside, "secret.jpg") }, /inside the image roots/],

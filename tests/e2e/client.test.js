@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { filesUnder, temporaryFolder, withServer } from "./support/program.js";
-import { cutPassport, idCard, passport, samplesFolder } from "./support/samples.js";
+import { cutPassport, idCard, noDocument, passport, samplesFolder } from "./support/samples.js";
 import { VERSION } from "./support/wire.js";
 
 // The client asks for Node 20. This is all of it that Debian 12's Node 18 lacks.
@@ -134,6 +134,49 @@ test("a new photo that is cut too is asked about again, but not for ever", async
   const { forms, scan } = await scanCutPhoto([accept({ choice: "retake", image_path: cutPassport.file })]);
   assert.equal(forms.length, 3);
   assertPartial(scan);
+});
+
+/** One call that names its images by path. Each form gets the next path as its new photo. */
+function scanSides(toolArguments, newPaths = []) {
+  const messages = [];
+  const answerForm = ({ message }) =>
+    accept({ choice: "retake", image_path: newPaths[messages.push(message) - 1] });
+  return withServer({ args }, async (server) => {
+    const result = await withClient(server, answerForm, (call) => call("scan_document", toolArguments));
+    return { messages, scan: result.structuredContent, summary: result.content[0].text };
+  });
+}
+
+test("a zone in the back image is read, and its fields say so", async () => {
+  const { scan } = await scanSides({
+    image_path: noDocument.file,
+    back_image_base64: idCard.base64,
+    mode: "mrz",
+    expect_country: "deu",
+  });
+  assert.equal(scan.mrz.status, "passed");
+  assert.deepEqual(new Set(scan.fields.map(({ image }) => image)), new Set(["back"]));
+  assert.equal(scan.authenticity.checks.find(({ name }) => name === "expected_country").result, "pass");
+});
+
+test("two people's documents as front and back are a conflict, and only one is described", async () => {
+  const { scan, summary } = await scanSides({ image_path: passport.file, back_image_path: idCard.file });
+  assert.equal(scan.mrz.reason, "conflict");
+  assert.deepEqual(scan.mrz.lines, passport.mrz);
+  assert.equal(scan.other_documents[0].relation, "other_holder");
+  assert.ok(!JSON.stringify(scan).includes(idCard.given_names));
+  assert.match(summary, /another holder's details was found on page 1 of the back image/);
+});
+
+test("a retake replaces only the image that it names", async () => {
+  const { messages, scan } = await scanSides(
+    { image_path: noDocument.file, back_image_path: cutPassport.file, mode: "mrz" },
+    [cutPassport.file, passport.file],
+  );
+  assert.equal(messages.length, 2);
+  for (const message of messages) assert.match(message, /^Back image: .*left/);
+  assert.deepEqual(scan.mrz.lines, passport.mrz);
+  assert.deepEqual(new Set(scan.fields.map(({ image }) => image)), new Set(["back"]));
 });
 
 test("a client with no elicitation gets a complete result with retake filled in", async () => {

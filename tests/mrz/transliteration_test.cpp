@@ -21,6 +21,11 @@ TEST(TransliterationTest, FoldsToCapitalsWithoutMarks) {
   }
 }
 
+TEST(TransliterationTest, TellsLatinFromOtherScripts) {
+  for (const char* name : {"Nguyễn", "O’Néill-Weiß", "Əliyev"}) EXPECT_TRUE(is_latin(name)) << name;
+  for (const char* name : {"Щукина", "Θεοδώρα", "王 Li", "محمد"}) EXPECT_FALSE(is_latin(name)) << name;
+}
+
 TEST(TransliterationTest, AcceptsEachSpellingThatIssuersUse) {
   for (const auto& [printed, in_zone] :
        {Pair{"MÜLLER", "MUELLER"}, Pair{"Müller", "MULLER"}, Pair{"MÜLLER", "MUXXLLER"},

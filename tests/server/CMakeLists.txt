@@ -1,11 +1,15 @@
 idlens_add_test(server_test
   SOURCES
+    authenticity_test.cpp
     base64_test.cpp
     guarded_server_test.cpp
     image_roots_test.cpp
     json_parser_test.cpp
     loopback_test.cpp
+    merge_faces_test.cpp
     request_state_test.cpp
     result_test.cpp
     scan_service_test.cpp
+    summary_test.cpp
+    sure_values_test.cpp
   LIBRARIES idlens_server)

@@ -1,13 +1,8 @@
 #include "server/scan/result.h"
 
-#include <gmock/gmock.h>
+#include "tests/server/faces.h"
 
-#include <nlohmann/json.hpp>
-
-#include "server/mcp/object_schema.h"
-#include "server/scan/result_schema.h"
-
-namespace idlens::server {
+namespace idlens::server::test {
 namespace {
 
 using ocr::QualityIssue;
@@ -23,7 +18,6 @@ class ResultTest : public ::testing::Test {
     reading.placement_doubt = 0;
   }
 
-  /// Every result made here is also held to the published schema.
   OrderedJson result(Verdict verdict) {
     reading.verdict = verdict;
     if (verdict != Verdict::kAbsent && verdict != Verdict::kUnsupported) {
@@ -31,12 +25,9 @@ class ResultTest : public ::testing::Test {
     } else {
       reading.document.reset();
     }
-    OrderedJson made = result_of(ocr::Face{.zone = reading}, {kNow});
-    EXPECT_EQ(mcp::ObjectSchema(result_schema()).find_fault(Json(made)), std::nullopt);
-    return made;
+    return scan({FoundFace{{.zone = reading}}});
   }
 
-  static constexpr std::chrono::sys_days kNow = std::chrono::year(2027) / 1 / 1;
   ocr::Reading reading;
 };
 
@@ -83,9 +74,9 @@ TEST_F(ResultTest, DoubtAboutWhereANameEndsIsDoubtAboutTheName) {
 
 TEST_F(ResultTest, AnOddityIsAWarning) {
   reading.lines[0].replace(2, 3, "QQQ");
-  const OrderedJson authenticity = result(Verdict::kPassed)["authenticity"];
-  EXPECT_EQ(authenticity["overall"], "warn");
-  EXPECT_EQ(authenticity["checks"].back()["name"], "unknown_state");
+  const OrderedJson made = result(Verdict::kPassed);
+  EXPECT_EQ(made["authenticity"]["overall"], "warn");
+  EXPECT_EQ(check(made, "unknown_state"), "warn");
 }
 
 TEST_F(ResultTest, ARetakeIsAskedOnlyForAnIssueThatSpoiledTheReading) {
@@ -105,5 +96,68 @@ TEST_F(ResultTest, ARetakeNamesEveryCutSide) {
   EXPECT_THAT(retake["message"].get<std::string>(), HasSubstr("the left, right and bottom sides"));
 }
 
+TEST(ZonelessResultTest, ACardIsRecognizedByItsPrintOrItsBarcode) {
+  OrderedJson made =
+      scan({with_print(card_print({medium("sex", "M"), high("nationality", "DEUTSCH")}), "id_card")});
+  EXPECT_EQ(
+      to_text({made["meta"]["status"], made["meta"]["confidence"], made["mrz"]["status"], made["retake"]}),
+      R"(["recognized","medium","absent",null])");
+  EXPECT_EQ(made["document"]["kind"], "id_card");
+  EXPECT_EQ(made["holder"], OrderedJson::parse(R"({
+    "surname": "Kröbling", "given_names": "Jörn-Peter", "full_name": "Jörn-Peter Kröbling",
+    "birth_date": "1976-11-02", "sex": null, "nationality": null, "age": 50})"));
+
+  made = scan({licence_barcode()});
+  EXPECT_EQ(made["meta"]["confidence"], "high");
+  EXPECT_EQ(made["document"]["country"], "USA");
+}
+
+TEST(ZonelessResultTest, OtherPapersGiveNoFields) {
+  const ocr::ReadField name = high("full_name", "J KROBLING");
+  const ocr::ReadField number = high("document_number", "5500000000000004");
+  const ocr::ReadField issued = high("issue_date", "2024-01-31");
+  FoundFace receipt = with_print({number, issued, high("address", "1 MARKET ROW")});
+  receipt.sides_cutting_print = {ocr::Side::kTop};
+  const FoundFace bank_card =
+      with_print({name, number, issued, high("expiry_date", "2029-01-31"), low("birth_date", "2024-01-31")});
+  const FoundFace medical_letter =
+      with_print({name, number, issued, high("birth_date", "1976-11-02"), high("sex", "M")});
+  const FoundFace newspaper = with_print({issued}, "passport");
+  for (const FoundFace& paper : {receipt, bank_card, medical_letter, newspaper}) {
+    const OrderedJson made = scan({paper});
+    EXPECT_EQ(to_text({made["meta"]["status"], made["fields"], made["document"]["kind"], made["retake"]}),
+              R"(["no_document_found",[],null,null])");
+  }
+}
+
+TEST(ZonelessResultTest, BlurCallsForARetakeOnlyWhenTooLittleWasRead) {
+  FoundFace face = card_front();
+  face.zone.quality_issues = {QualityIssue::kBlur};
+  EXPECT_EQ(scan({face})["retake"], nullptr);
+  EXPECT_EQ(scan({face})["quality"]["overall"], "warn");
+  face.print = {medium("birth_date", "1976-11-02"), medium("expiry_date", "2032-04-18"),
+                low("surname", "Kr")};
+  EXPECT_EQ(scan({face})["meta"]["status"], "unreadable");
+  EXPECT_EQ(scan({face})["retake"]["reason"], "blur");
+}
+
+TEST(RetakeTest, CutPrintCallsForARetakeOfItsOwnImage) {
+  FoundFace back = card_back();
+  back.sides_cutting_print = {ocr::Side::kTop};
+  const OrderedJson made = scan_sides(card_front(), back);
+  EXPECT_EQ(made["mrz"]["status"], "passed");
+  EXPECT_EQ(to_text({made["retake"]["reason"], made["retake"]["sides"], made["retake"]["image"]}),
+            R"(["cropped",["top"],"back"])");
+  EXPECT_THAT(made["retake"]["message"].get<std::string>(), ::testing::StartsWith("Back image: "));
+}
+
+TEST(RetakeTest, ASideTooDarkToReadCallsForOneButAnEmptyPageDoesNot) {
+  FoundFace dark;
+  dark.zone.quality_issues = {QualityIssue::kDark};
+  EXPECT_EQ(scan_sides(dark, card_back())["retake"]["image"], "front");
+  EXPECT_EQ(scan_sides(dark, card_back(), ocr::Mode::kZone)["retake"], nullptr);
+  EXPECT_EQ(scan_pages({dark, card_back()})["retake"], nullptr);
+}
+
 }  // namespace
-}  // namespace idlens::server
+}  // namespace idlens::server::test

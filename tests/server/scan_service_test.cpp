@@ -24,6 +24,16 @@ TEST_F(ScanServiceTest, AKeptResultIsGoneWhenItsHoursAreUp) {
   EXPECT_THAT(std::get<Failure>(service.get(id)).message, ::testing::HasSubstr("expired"));
 }
 
+TEST_F(ScanServiceTest, ImagesAreReturnedButNotKept) {
+  storage::ScanStore store = open();
+  ScanService service(store, storage::system_now, 1);
+  const OrderedJson images{{"main_photo", "data:image/jpeg;base64,AAAA"}, {"document_crop", "data:,BBBB"}};
+  const auto kept = std::get<OrderedJson>(service.keep({{"images", images}}, 1h));
+  EXPECT_EQ(kept["images"], images);
+  EXPECT_EQ(to_text(std::get<OrderedJson>(service.get(kept["scan_id"].get<std::string>()))["images"]),
+            R"({"main_photo":null,"document_crop":null})");
+}
+
 TEST_F(ScanServiceTest, ABrokenStoreAcknowledgesNothingAndIsNotReady) {
   storage::ScanStore store = open();
   ScanService service(store, storage::system_now, 1);
