@@ -21,6 +21,7 @@ add_library(idlens_ocr STATIC
   decode/webp.cpp
   net/contrast.cpp
   net/convolution.cpp
+  net/layer.cpp
   net/models.cpp
   net/network.cpp
   zone/arrange_rows.cpp

@@ -2,6 +2,7 @@
 #include "ocr/net/convolution.h"
 
 #include <algorithm>
+#include <cstring>
 
 // Vectors whose size is unknown at compile time cannot be kept in arrays.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
@@ -15,10 +16,25 @@ namespace idlens::ocr::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<float, 16>;
+using Tag = hn::CappedTag<std::int32_t, 16>;
+using Sums = hn::Vec<Tag>;
 constexpr int kLanes = hn::MaxLanes(Tag());
 /// With two vectors a pixel, the sums of this many pixels just fit the registers.
 constexpr int kBlockPixels = kLanes == 16 ? 12 : 6;
+
+/// Each lane of `a` and `b` holds two 16-bit numbers. Adds both products to the lane's sum.
+HWY_INLINE Sums add_pair_products(Sums a, Sums b, Sums sums) {
+#if HWY_TARGET == HWY_SCALAR
+  const auto low = [](Sums pair) { return static_cast<std::int16_t>(pair.raw); };
+  return hn::Set(Tag(), sums.raw + low(a) * low(b) + (a.raw >> 16) * (b.raw >> 16));
+#else
+  const hn::Repartition<std::int16_t, Tag> halves;
+  Sums others = hn::Zero(Tag());
+  const Sums some = hn::ReorderWidenMulAccumulate(Tag(), hn::BitCast(halves, a), hn::BitCast(halves, b),
+                                                  hn::Zero(Tag()), others);
+  return hn::Add(sums, hn::RearrangeToOddPlusEven(some, others));
+#endif
+}
 
 template <int kPixels, int kVectors>
 HWY_NOINLINE void convolve_block(const Layer& layer, const FeatureMap& input, const FeatureMap& output, int y,
@@ -28,43 +44,50 @@ HWY_NOINLINE void convolve_block(const Layer& layer, const FeatureMap& input, co
   const std::ptrdiff_t inputs = shape.inputs;
   const std::ptrdiff_t outputs = shape.outputs;
   const std::ptrdiff_t pixel_step = shape.stride_x * inputs;
-  const float* centre = input.origin + y * shape.stride_y * input.row_step + x * pixel_step;
-  const float* corner = centre - shape.padding_y * input.row_step - shape.padding_x * inputs;
-  // Without dilation a kernel row is one run of memory.
-  const int runs = shape.dilation_x == 1 ? 1 : shape.kernel_width;
-  const std::ptrdiff_t run_length = shape.kernel_width / runs * inputs;
+  const Feature* centre = input.origin + y * shape.stride_y * input.row_step + x * pixel_step;
+  const Feature* corner = centre - shape.padding_y * input.row_step - shape.padding_x * inputs;
+  const int runs = shape.runs();
+  const std::ptrdiff_t run_length = 2 * shape.pairs_in_run();
 
-  hn::Vec<Tag> sums[kPixels][kVectors];
+  Sums sums[kPixels][kVectors];
 #pragma GCC unroll 16
   for (int p = 0; p < kPixels; ++p) {
-    for (int v = 0; v < kVectors; ++v) sums[p][v] = hn::LoadU(tag, layer.bias + channel + v * kLanes);
+    for (int v = 0; v < kVectors; ++v) sums[p][v] = hn::Zero(tag);
   }
-  const float* weights = layer.weights + channel;
+  const auto* weights = reinterpret_cast<const std::int32_t*>(layer.weights.data()) + channel;
   for (int row = 0; row < shape.kernel_height; ++row) {
     for (int run = 0; run < runs; ++run) {
-      const float* value = corner + row * shape.dilation_y * input.row_step + run * shape.dilation_x * inputs;
-      for (const float* end = value + run_length; value != end; ++value, weights += outputs) {
-        hn::Vec<Tag> factors[kVectors];
+      const Feature* value =
+          corner + row * shape.dilation_y * input.row_step + run * shape.dilation_x * inputs;
+      for (const Feature* end = value + run_length; value != end; value += 2, weights += outputs) {
+        Sums factors[kVectors];
         for (int v = 0; v < kVectors; ++v) factors[v] = hn::LoadU(tag, weights + v * kLanes);
 #pragma GCC unroll 16
         for (int p = 0; p < kPixels; ++p) {
-          const auto pixel = hn::Set(tag, value[p * pixel_step]);
-          for (int v = 0; v < kVectors; ++v) sums[p][v] = hn::MulAdd(pixel, factors[v], sums[p][v]);
+          std::int32_t pair = 0;
+          std::memcpy(&pair, value + p * pixel_step, sizeof pair);
+          for (int v = 0; v < kVectors; ++v)
+            sums[p][v] = add_pair_products(hn::Set(tag, pair), factors[v], sums[p][v]);
         }
       }
     }
   }
 
-  const Activation activation = shape.activation;
-  float* target = output.origin + y * output.row_step + x * outputs + channel;
+  const hn::Rebind<float, Tag> reals;
+  const hn::Rebind<Feature, Tag> features;
+  const auto least = hn::Set(reals, shape.activation == Activation::kLinear ? INT16_MIN : 0);
+  const bool is_residual = shape.activation == Activation::kResidual;
+  Feature* target = output.origin + y * output.row_step + x * outputs;
+#pragma GCC unroll 2
+  for (int v = 0; v < kVectors; ++v, channel += kLanes) {
+    const auto scale = hn::LoadU(reals, &layer.scales[channel]);
+    const auto bias = hn::LoadU(reals, &layer.biases[channel]);
 #pragma GCC unroll 16
-  for (int p = 0; p < kPixels; ++p) {
-    for (int v = 0; v < kVectors; ++v) {
-      auto result = activation == Activation::kLinear ? sums[p][v] : hn::Max(sums[p][v], hn::Zero(tag));
-      if (activation == Activation::kResidual) {
-        result = hn::Add(result, hn::LoadU(tag, centre + p * pixel_step + channel + v * kLanes));
-      }
-      hn::StoreU(result, tag, target + p * outputs + v * kLanes);
+    for (int p = 0; p < kPixels; ++p) {
+      Sums result = hn::NearestInt(hn::Max(hn::MulAdd(hn::ConvertTo(reals, sums[p][v]), scale, bias), least));
+      if (is_residual)
+        result = hn::Add(result, hn::PromoteTo(tag, hn::LoadU(features, centre + p * pixel_step + channel)));
+      hn::StoreU(hn::DemoteTo(features, result), features, target + p * outputs + channel);
     }
   }
 }

@@ -11,7 +11,7 @@ namespace idlens::ocr {
 /// Immutable, so any number of threads may run one at once.
 class Network {
  public:
-  /// Borrows a weights file (models/README.md), which must be aligned for floats.
+  /// Takes the content of a weights file (models/README.md), which must be aligned for floats.
   explicit Network(const void* weights);
 
   /// Gives a float image with one channel for each output of the last layer.

@@ -11,17 +11,16 @@
 namespace idlens::ocr {
 namespace {
 
-float textbook(const Layer& layer, const FeatureMap& input, int y, int x, int channel) {
-  const LayerShape& s = layer.shape;
+float textbook(const LayerShape& s, const float* exact, const FeatureMap& input, int y, int x, int channel) {
   const auto at = [&](int row, int column) {
     return input.origin + row * input.row_step + column * s.inputs;
   };
-  const float* weight = layer.weights + channel;
-  float sum = layer.bias[channel];
+  const float* weight = exact + channel;
+  float sum = exact[s.weight_count() + channel] * kFeatureScale;
   for (int row = 0; row < s.kernel_height; ++row) {
     for (int column = 0; column < s.kernel_width; ++column) {
-      const float* pixel = at(y * s.stride_y + row * s.dilation_y - s.padding_y,
-                              x * s.stride_x + column * s.dilation_x - s.padding_x);
+      const Feature* pixel = at(y * s.stride_y + row * s.dilation_y - s.padding_y,
+                                x * s.stride_x + column * s.dilation_x - s.padding_x);
       for (int i = 0; i < s.inputs; ++i, weight += s.outputs) sum += pixel[i] * *weight;
     }
   }
@@ -47,17 +46,29 @@ void check_random_layer(std::mt19937& random) {
   const int width = between(1, 27);
 
   constexpr int kSide = 70;
-  std::vector<float> pixels = noise(12 * kSide * inputs);
+  std::vector<Feature> pixels(12 * kSide * inputs);
+  std::ranges::generate(pixels, [&] { return between(-256, 256); });
   const FeatureMap input{pixels.data() + 2 * (kSide + 1) * inputs, 8, kSide - 4, kSide * inputs};
-  const std::vector<float> weights = noise(shape.kernel_height * shape.kernel_width * inputs * outputs);
-  const std::vector<float> bias = noise(outputs);
-  const Layer layer{shape, weights.data(), bias.data()};
-  std::vector<float> result(height * width * outputs);
+  const std::vector<float> exact = noise(shape.weight_count() + outputs);
+  const Layer layer(shape, exact.data());
+  std::vector<Feature> result(height * width * outputs);
   convolve(layer, input, {result.data(), height, width, width * outputs});
 
   for (int i = 0; i < std::ssize(result); ++i) {
-    ASSERT_NEAR(result[i], textbook(layer, input, i / outputs / width, i / outputs % width, i % outputs),
-                1e-3);
+    ASSERT_NEAR(result[i],
+                textbook(shape, exact.data(), input, i / outputs / width, i / outputs % width, i % outputs),
+                0.08 * kFeatureScale);
+  }
+}
+
+TEST(Convolution, SaturatesRatherThanWrapsRound) {
+  const LayerShape shape{1, 1, 1536, 16, 1, 1, 1, 1, 0, 0, Activation::kLinear};
+  std::vector<Feature> pixel(shape.inputs + 1, INT16_MAX);
+  for (const float sign : {1.F, -1.F}) {
+    const std::vector<float> exact(shape.weight_count() + shape.outputs, 0.1F * sign);
+    std::vector<Feature> result(shape.outputs);
+    convolve({shape, exact.data()}, {pixel.data(), 1, 1, 0}, {result.data(), 1, 1, 0});
+    EXPECT_EQ(result.back(), sign > 0 ? INT16_MAX : INT16_MIN);
   }
 }
 
