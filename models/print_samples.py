@@ -12,7 +12,7 @@ from .render.raster import Array, Rng, blur, chance, log_uniform, pick
 from .render.textures import Stock
 from .samples import Sample, level_contrast
 
-# The twins of these are in ocr/print/line_text.h. Class 0 is "between letters", and the last is any other sign.
+# Twins of those in ocr/print/line_text.h. Class 0 is "between letters", and the last is any other sign.
 LETTERS = "\0 abcdefghijklmnopqrstuvwxyz0123456789.,-/():'\"&°æøœßþđłə?"
 MARKS = "\0\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 LOOKALIKES = dict(
@@ -98,7 +98,7 @@ def scribe_sample(rng: Rng, stock: Stock) -> Sample:
         [np.empty((0, STRIP_HEIGHT, STRIP_WIDTH), np.int8)],
         [np.empty((0, 4, STRIP_WIDTH // STRIP_STEP), np.int64)],
     )
-    for row, run in ((row, run) for row in rows for run in row):
+    for row, run in ((runs, one) for runs in rows for one in runs):
         if run.cap * zoom < SMALLEST_CAP or not run.cap * 1.5 < run.baseline < page_height - run.cap * 0.6:
             continue
         step = run.cap / STRIP_CAP * np.exp(rng.normal(0, 0.07))

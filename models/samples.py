@@ -1,4 +1,4 @@
-"""Training samples for the three networks that read the zone, cut from rendered photos the way ocr/ cuts real ones."""
+"""Training samples for the zone's networks, cut from rendered photos the way ocr/ cuts real ones."""
 
 import cv2
 import numpy as np

@@ -177,7 +177,8 @@ def draw_fields(rng: Rng, stock: Stock, shape: tuple[int, int], cap: float) -> t
             )
             is_inline = chance(rng, 0.25)
         style = labels if is_label else values
-        x, row = margin + rng.uniform(0.3, 4) * cap, []
+        x = margin + rng.uniform(0.3, 4) * cap
+        row: list[Run] = []
         while x < shape[1] - cap and not (row and chance(rng, 0.3)):
             if is_inline and not is_label:
                 lead = pick(rng, [labels, labels, values])
