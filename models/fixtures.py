@@ -1,9 +1,7 @@
-"""Renders fixtures/: python -m models.fixtures. Needs heif-enc, from Debian's libheif-examples."""
+"""Renders the samples and zones of fixtures/: python -m models.fixtures."""
 
 import json
 import shutil
-import struct
-import subprocess
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -60,14 +58,14 @@ SPOILED = {
 }
 
 
-def _seeded(name: str) -> tuple[Rng, Stock]:
+def seeded(name: str) -> tuple[Rng, Stock]:
     """Each picture depends on its name alone, and on no seed that training uses."""
     rng = np.random.default_rng([zlib.crc32(name.encode()), 0, 0, 1])
     return rng, Stock(rng, ocr_b_share=1, well_printed=True)
 
 
 def _render(name: str, group: str, layout: str, shot: Shot, forged: bool = False, **truth: Any) -> Item:
-    rng, stock = _seeded(name)
+    rng, stock = seeded(name)
     lines = valid_zone(rng, layout)
     lines = forge_check_digit(rng, lines, layout) if forged else lines
     photo, hides_text = photograph(rng, stock, lines, shot)
@@ -101,7 +99,7 @@ def zones() -> Iterator[Item]:
         for layout in ("TD3", "TD1"):
             yield _render(f"spoiled-{issue}-{layout.lower()}", "spoiled", layout, shot, issue=issue)
     for index in range(8):
-        yield f"no-document-{index}.jpg", empty_desk(*_seeded(f"desk {index}")), {"group": "none"}
+        yield f"no-document-{index}.jpg", empty_desk(*seeded(f"desk {index}")), {"group": "none"}
 
 
 def samples() -> Iterator[Item]:
@@ -119,12 +117,12 @@ def samples() -> Iterator[Item]:
         ),
         ("id-card.png", card, Shot(pitch=14, margin=1, desk=False)),
     ]:
-        yield name, photograph(*_seeded("sample"), list(truth["mrz"]), shot)[0], truth
-    yield "no-document.jpg", empty_desk(*_seeded("desk")), {}
+        yield name, photograph(*seeded("sample"), list(truth["mrz"]), shot)[0], truth
+    yield "no-document.jpg", empty_desk(*seeded("desk")), {}
 
 
 def write_set(name: str, items: Iterator[Item]) -> None:
-    folder = _emptied(FIXTURES / name)
+    folder = emptied(FIXTURES / name)
     with (folder / "manifest.jsonl").open("w") as manifest:
         for file, photo, truth in items:
             # Tinted, so that decoders meet colour as they do in use.
@@ -133,77 +131,12 @@ def write_set(name: str, items: Iterator[Item]) -> None:
             print(json.dumps({"file": file, **truth}), file=manifest)
 
 
-def _emptied(folder: Path) -> Path:
+def emptied(folder: Path) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     return folder
 
 
-def _interlaced_png(grey: Array) -> bytes:
-    """Pillow writes none."""
-
-    def chunk(content: bytes) -> bytes:
-        return struct.pack(">I", len(content) - 4) + content + struct.pack(">I", zlib.crc32(content))
-
-    passes = [
-        (0, 8, 0, 8),
-        (0, 8, 4, 8),
-        (4, 8, 0, 4),
-        (0, 4, 2, 4),
-        (2, 4, 0, 2),
-        (0, 2, 1, 2),
-        (1, 2, 0, 1),
-    ]
-    rows = b"".join(b"\0" + row.tobytes() for y, dy, x, dx in passes for row in grey[y::dy, x::dx])
-    header = struct.pack(">2I5B", grey.shape[1], grey.shape[0], 8, 0, 0, 0, 1)
-    return (
-        b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header) + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND")
-    )
-
-
-def write_formats() -> None:
-    """One picture of the sample passport's zone, saved in every way that the decoders must undo."""
-    folder = _emptied(FIXTURES / "formats")
-    photo = photograph(*_seeded("formats"), PASSPORT, Shot(pitch=9, margin=1, desk=False))[0]
-    grey = Image.fromarray(photo[-70:])
-    colour = ImageOps.colorize(grey, "navy", "lightyellow")
-    ink = Image.merge("LA", (Image.new("L", grey.size), ImageOps.invert(grey)))
-    deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
-    files: dict[str, tuple[Image.Image, Row]] = {
-        "grey.png": (grey, {}),
-        "colour.png": (colour, {}),
-        "palette.png": (colour.quantize(64), {}),
-        "16-bit.png": (deep, {}),
-        "grey-alpha.png": (ink, {}),
-        "transparent.png": (ink.convert("RGBA"), {}),
-        "progressive.jpg": (colour, {"progressive": True}),
-        "cmyk.jpg": (colour.convert("CMYK"), {}),
-        "lossy.webp": (colour, {}),
-        "transparent.webp": (ink.convert("RGBA"), {"lossless": True}),
-        "grey.bmp": (grey, {}),
-        "colour.bmp": (colour, {}),
-        "unused-alpha.bmp": (Image.merge("RGBA", (*colour.split(), Image.new("L", grey.size))), {}),
-        "jpeg.tif": (colour, {"compression": "jpeg"}),
-        "cmyk.tif": (colour.convert("CMYK"), {"compression": "tiff_adobe_deflate"}),
-        "lzw.tif": (colour, {"compression": "tiff_lzw"}),
-        "16-bit.tif": (deep, {"compression": "tiff_adobe_deflate"}),
-        "transparent.tif": (ink.convert("RGBA"), {"compression": "tiff_adobe_deflate"}),
-    }
-    turn = Image.Transpose
-    stored_as = [turn.FLIP_LEFT_RIGHT, turn.ROTATE_180, turn.FLIP_TOP_BOTTOM, turn.TRANSPOSE]
-    stored_as += [turn.ROTATE_90, turn.TRANSVERSE, turn.ROTATE_270]
-    for orientation, method in enumerate(stored_as, 2):
-        exif = Image.Exif()
-        exif[0x0112] = orientation
-        for suffix in ("jpg", "png", "webp", "tif") if orientation in (3, 6, 7) else ("jpg",):
-            files[f"exif-{orientation}.{suffix}"] = (grey.transpose(method), {"exif": exif.tobytes()})
-    for file, (image, options) in files.items():
-        image.save(folder / file, **options)
-    subprocess.run(["heif-enc", "-q", "70", "-o", folder / "colour.heic", folder / "colour.png"], check=True)
-    (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
-
-
 if __name__ == "__main__":
     write_set("samples", samples())
     write_set("zones", zones())
-    write_formats()

@@ -11,11 +11,14 @@ target_link_libraries(idlens_opencv INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
 
 add_library(idlens_ocr STATIC
   decode/bmp.cpp
+  decode/child_process.cpp
   decode/decode_image.cpp
   decode/grey.cpp
   decode/heic.cpp
   decode/jpeg.cpp
   decode/orientation.cpp
+  decode/pdf.cpp
+  decode/pdf_resolution.cpp
   decode/png.cpp
   decode/tiff.cpp
   decode/webp.cpp

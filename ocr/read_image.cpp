@@ -1,5 +1,6 @@
 #include "ocr/read_image.h"
 
+#include <algorithm>
 #include <cmath>
 #include <opencv2/core/utility.hpp>
 
@@ -22,8 +23,8 @@ bool wants_more_detail(const Reading& reading) {
 void make_boxes_upright(Face& face, const GreyImage& image) {
   const auto turn = [&](Quad& box) {
     for (Point& corner : box) {
-      corner = to_upright({corner.x * image.reduction, corner.y * image.reduction}, image.stored_size,
-                          image.orientation);
+      corner = to_upright({corner.x * image.reduction.width, corner.y * image.reduction.height},
+                          image.stored_size, image.orientation);
     }
   };
   for (std::vector<Cell>& line : face.zone.cells) {
@@ -36,15 +37,16 @@ void make_boxes_upright(Face& face, const GreyImage& image) {
   }
 }
 
-std::variant<std::vector<Face>, ImageError> read_in(Detail detail, Bytes file, const ReadOptions& options) {
-  std::variant<GreyImage, ImageError> decoded = decode_image(file, detail);
+std::variant<std::vector<Face>, ImageError> read_in(Detail detail, const Page& page,
+                                                    const ReadOptions& options) {
+  std::variant<GreyImage, ImageError> decoded = page(detail);
   if (auto* error = std::get_if<ImageError>(&decoded)) return std::move(*error);
   auto& image = std::get<GreyImage>(decoded);
 
   std::vector<Face> faces = read_page(image.pixels, options);
   image.pixels.release();
-  if (image.reduction > 1 && wants_more_detail(faces.front().zone))
-    return read_in(Detail::kFull, file, options);
+  if (image.is_reduced() && wants_more_detail(faces.front().zone))
+    return read_in(Detail::kFull, page, options);
   for (Face& face : faces) make_boxes_upright(face, image);
   return faces;
 }
@@ -55,7 +57,26 @@ std::variant<std::vector<Face>, ImageError> read_image(std::span<const std::uint
                                                        const ReadOptions& options) {
   // Callers give each image a thread; OpenCV's own pool would only compete with them.
   [[maybe_unused]] static const bool sequential = (cv::setNumThreads(0), true);
-  return read_in(options.mode == Mode::kZone ? Detail::kQuick : Detail::kFull, file, options);
+  std::variant<std::vector<Page>, ImageError> pages = open_pages(file);
+  if (auto* error = std::get_if<ImageError>(&pages)) return std::move(*error);
+
+  std::vector<Face> faces;
+  int number = 0;
+  for (const Page& page : std::get<std::vector<Page>>(pages)) {
+    auto read = read_in(options.mode == Mode::kZone ? Detail::kQuick : Detail::kFull, page, options);
+    if (auto* error = std::get_if<ImageError>(&read)) return std::move(*error);
+    ++number;
+    for (Face& face : std::get<std::vector<Face>>(read)) {
+      face.page = number;
+      faces.push_back(std::move(face));
+    }
+  }
+  if (std::ranges::all_of(faces, &Face::is_empty)) {
+    faces.resize(1);
+  } else {
+    std::erase_if(faces, std::mem_fn(&Face::is_empty));
+  }
+  return faces;
 }
 
 }  // namespace idlens::ocr

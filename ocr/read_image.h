@@ -12,7 +12,7 @@
 namespace idlens::ocr {
 
 /// Runs on the calling thread alone, and any number of threads may call it at once.
-/// Gives one face at least: finding no document is an empty face, not an error.
+/// Gives the faces of every page in order. Finding no document is one empty face, not an error.
 std::variant<std::vector<Face>, ImageError> read_image(std::span<const std::uint8_t> file,
                                                        const ReadOptions& options);
 

@@ -13,66 +13,76 @@ namespace {
 using namespace std::string_view_literals;
 using Code = ImageError::Code;
 
+template <GreyImage (*Decode)(Bytes, Detail)>
+std::vector<PageDecoder> one_page(Bytes file) {
+  return {[file](Detail detail) { return Decode(file, detail); }};
+}
+
 struct Format {
   std::string_view name;
   std::size_t offset;
   std::string_view signature;
-  GreyImage (*decode)(Bytes);  ///< Null for a format that we can name but not read.
+  std::vector<PageDecoder> (*open)(Bytes);  ///< Null for a format that we can name but not read.
+  std::size_t leeway = 0;                   ///< How much later than the offset the signature may begin.
 };
 
 constexpr std::array kFormats = {
-    Format{"JPEG", 0, "\xFF\xD8\xFF", decode_jpeg},
-    Format{"PNG", 0, "\x89PNG", decode_png},
-    Format{"WebP", 8, "WEBP", decode_webp},
-    Format{"BMP", 0, "BM", decode_bmp},
-    Format{"TIFF", 0, "II*\0"sv, decode_tiff},
-    Format{"TIFF", 0, "MM\0*"sv, decode_tiff},
-    Format{"PDF", 0, "%PDF", nullptr},
-    Format{"GIF", 0, "GIF8", nullptr},
-    Format{"HEIC", 4, "ftyphei", decode_heic},
-    Format{"HEIC", 4, "ftypmif1", decode_heic},
+    Format{"JPEG", 0, "\xFF\xD8\xFF", one_page<decode_jpeg>},
+    Format{"PNG", 0, "\x89PNG", one_page<decode_png>},
+    Format{"WebP", 8, "WEBP", one_page<decode_webp>},
+    Format{"BMP", 0, "BM", one_page<decode_bmp>},
+    Format{"TIFF", 0, "II*\0"sv, open_tiff},
+    Format{"TIFF", 0, "MM\0*"sv, open_tiff},
+    Format{"TIFF", 0, "II+\0"sv, open_tiff},
+    Format{"TIFF", 0, "MM\0+"sv, open_tiff},
+    Format{"HEIC", 4, "ftyphei", one_page<decode_heic>},
+    Format{"HEIC", 4, "ftypmif1", one_page<decode_heic>},
     Format{"AVIF or video", 4, "ftyp", nullptr},
+    Format{"GIF", 0, "GIF8", nullptr},
+    Format{"a ZIP archive or an office document", 0, "PK\3\4", nullptr},
+    Format{"PDF", 0, "%PDF-", open_pdf, 1000},
 };
 
 const Format* format_of(Bytes file) {
-  const std::string_view content(reinterpret_cast<const char*>(file.data()), file.size());
   const auto* format = std::ranges::find_if(kFormats, [&](const Format& candidate) {
-    return content.substr(std::min(candidate.offset, content.size())).starts_with(candidate.signature);
+    const std::string_view place = as_text(file).substr(std::min(candidate.offset, file.size()),
+                                                        candidate.leeway + candidate.signature.size());
+    return place.find(candidate.signature) != std::string_view::npos;
   });
   return format == kFormats.end() ? nullptr : format;
 }
 
+template <typename Step>
+std::variant<std::invoke_result_t<Step>, ImageError> attempt(const Format& format, Step step) {
+  try {
+    return step();
+  } catch (const DecodeFailure& failure) {
+    return ImageError{failure.code, "The " + std::string(format.name) + " file " + failure.fault};
+  }
+}
+
 }  // namespace
 
-std::variant<GreyImage, ImageError> decode_image(Bytes file, Detail detail) {
+std::variant<std::vector<Page>, ImageError> open_pages(Bytes file) {
   if (file.empty()) return ImageError{Code::kEmpty, "The file is empty."};
   if (file.size() > kMaxImageBytes) {
     return ImageError{Code::kTooManyBytes,
                       "The image is over the limit of " + std::to_string(kMaxImageBytes >> 20) + " MiB."};
   }
   const Format* format = format_of(file);
-  if (format == nullptr || format->decode == nullptr) {
+  if (format == nullptr || format->open == nullptr) {
     const std::string cause = format == nullptr ? "not an image in a known format"
                                                 : std::string(format->name) + ", which is not read";
     return ImageError{Code::kUnknownFormat,
-                      "The file is " + cause + ". Send JPEG, PNG, WebP, HEIC, BMP or TIFF."};
+                      "The file is " + cause + ". Send JPEG, PNG, WebP, HEIC, BMP, TIFF or PDF."};
   }
-  try {
-    return detail == Detail::kQuick && format->decode == decode_jpeg ? decode_jpeg_quickly(file)
-                                                                     : format->decode(file);
-  } catch (const DecodeFailure& failure) {
-    if (failure.code == Code::kUnknownFormat) {
-      return ImageError{
-          failure.code,
-          "This " + std::string(format->name) +
-              " file has a compression or kind of pixel that is not read. Save it as PNG or JPEG."};
+  return attempt(*format, [&] {
+    std::vector<Page> pages;
+    for (const PageDecoder& decode : format->open(file)) {
+      pages.emplace_back([=](Detail detail) { return attempt(*format, [&] { return decode(detail); }); });
     }
-    if (failure.code == Code::kTooManyPixels) {
-      return ImageError{failure.code, "The image is over the limit of " +
-                                          std::to_string(kMaxImagePixels / 1'000'000) + " megapixels."};
-    }
-    return ImageError{failure.code, "The " + std::string(format->name) + " file is truncated or damaged."};
-  }
+    return pages;
+  });
 }
 
 }  // namespace idlens::ocr

@@ -6,8 +6,9 @@
 
 namespace idlens::ocr {
 
-/// The brightness of a pixel laid over white paper.
-constexpr std::uint8_t over_white(int grey, int alpha) { return 255 - (255 - grey) * alpha / 255; }
+/// Lays the pixels over white paper. Their eight-bit opacities are `stride` bytes apart from row to row,
+/// and `step` along a row.
+void lay_over_white(cv::Mat1b grey, const std::uint8_t* alpha, std::size_t stride, int step);
 
 /// From eight-bit grey, RGB or RGBA into the pixels of `grey`, which must be of the same size.
 void to_grey(const cv::Mat& colours, cv::Mat1b grey);

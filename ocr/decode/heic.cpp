@@ -12,7 +12,7 @@ void require_ok(const heif_error& error) { require_intact(error.code == heif_err
 
 }  // namespace
 
-GreyImage decode_heic(Bytes file) {
+GreyImage decode_heic(Bytes file, Detail /*detail*/) {
   // libheif would otherwise register its codecs on first use, in whichever threads come at once.
   [[maybe_unused]] static const heif_error initialised = heif_init(nullptr);
   const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),

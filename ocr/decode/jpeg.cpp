@@ -14,8 +14,6 @@ namespace {
 
 /// Encoders write about ten; a file with thousands takes minutes to decode.
 constexpr int kMaxProgressiveScans = 100;
-/// From this size on, nearly every document in a photo is large enough to read at half size.
-constexpr int kLargePixels = 6'000'000;
 
 /// libjpeg's state.
 class Decompressor {
@@ -68,7 +66,9 @@ void inks_to_grey(const std::uint8_t* inks, bool inverted, std::span<std::uint8_
   }
 }
 
-GreyImage decode(Bytes file, Detail detail) {
+}  // namespace
+
+GreyImage decode_jpeg(Bytes file, Detail detail) {
   Decompressor jpeg;
   jpeg_decompress_struct& info = jpeg.info;
   jpeg.errors.attempt([&] {
@@ -81,11 +81,11 @@ GreyImage decode(Bytes file, Detail detail) {
   const bool has_inks = info.num_components == 4;
   info.out_color_space = has_inks ? JCS_CMYK : JCS_GRAYSCALE;
   const cv::Size stored_size(static_cast<int>(info.image_width), static_cast<int>(info.image_height));
-  const int reduction = detail == Detail::kQuick && stored_size.area() >= kLargePixels ? 2 : 1;
+  const int reduction = reduction_for(detail, stored_size.area());
   info.scale_denom = reduction;
   jpeg.errors.attempt([&] { jpeg_calc_output_dimensions(&info); });
   GreyImage image{cv::Mat1b(static_cast<int>(info.output_height), static_cast<int>(info.output_width)),
-                  orientation_of(info), reduction, stored_size};
+                  orientation_of(info), cv::Size2f(reduction, reduction), stored_size};
   std::vector<std::uint8_t> inks(has_inks ? 4 * info.output_width : 0);
   jpeg.errors.attempt([&] {
     jpeg_start_decompress(&info);
@@ -97,10 +97,5 @@ GreyImage decode(Bytes file, Detail detail) {
   });
   return image;
 }
-
-}  // namespace
-
-GreyImage decode_jpeg(Bytes file) { return decode(file, Detail::kFull); }
-GreyImage decode_jpeg_quickly(Bytes file) { return decode(file, Detail::kQuick); }
 
 }  // namespace idlens::ocr

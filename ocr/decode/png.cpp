@@ -82,7 +82,7 @@ void read_pixels(PngReader& reader, cv::Mat1b& pixels) {
 
 }  // namespace
 
-GreyImage decode_png(Bytes file) {
+GreyImage decode_png(Bytes file, Detail /*detail*/) {
   PngReader reader(file);
   reader.errors.attempt([&] { read_header(reader.png, reader.info); });
   const png_uint_32 width = png_get_image_width(reader.png, reader.info);

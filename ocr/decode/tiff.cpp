@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <memory>
+#include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/grey.h"
@@ -35,54 +36,107 @@ toff_t seek(thandle_t handle, toff_t offset, int whence) {
   return position = offset + (whence == SEEK_SET ? 0 : whence == SEEK_CUR ? position : file.size());
 }
 
-std::unique_ptr<TIFF, decltype(&TIFFClose)> open_tiff(Source& source) {
+std::unique_ptr<TIFF, decltype(&TIFFClose)> open_source(Source& source) {
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                  TIFFOpenOptionsFree);
   const auto stay_silent = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), stay_silent, nullptr);
   TIFFOpenOptionsSetWarningHandlerExtR(options.get(), stay_silent, nullptr);
   TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), kLargestAllocation);
-  return {TIFFClientOpenExt(
-              "image", "r", &source, read_bytes, read_bytes, seek, [](thandle_t) { return 0; },
-              [](thandle_t handle) -> toff_t { return source_of(handle).file.size(); }, nullptr, nullptr,
-              options.get()),
-          TIFFClose};
+  TIFF* tiff = TIFFClientOpenExt(
+      "image", "r", &source, read_bytes, read_bytes, seek, [](thandle_t) { return 0; },
+      [](thandle_t handle) -> toff_t { return source_of(handle).file.size(); }, nullptr, nullptr,
+      options.get());
+  require_intact(tiff != nullptr);
+  return {tiff, TIFFClose};
+}
+
+/// The tag's value, its default, or else zero.
+template <typename Value>
+Value field(TIFF* tiff, std::uint32_t tag) {
+  Value value{};
+  TIFFGetFieldDefaulted(tiff, tag, &value);
+  return value;
+}
+
+cv::Size stored_size(TIFF* tiff) {
+  const auto width = field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH);
+  const auto height = field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH);
+  require_allowed_size(width, height);
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+/// The size with square pixels. A fax at standard resolution has half as many lines to the inch as dots.
+cv::Size square_size(TIFF* tiff) {
+  cv::Size size = stored_size(tiff);
+  const float tallness = field<float>(tiff, TIFFTAG_XRESOLUTION) / field<float>(tiff, TIFFTAG_YRESOLUTION);
+  if (tallness > 1.1F && tallness < 4.5F) size.height = cvRound(size.height * tallness);
+  if (1 / tallness > 1.1F && 1 / tallness < 4.5F) size.width = cvRound(size.width / tallness);
+  require_allowed_size(size.width, size.height);
+  return size;
 }
 
 /// Whole strips or tiles, since libtiff decodes each from its start.
 int band_rows(TIFF* tiff, int height) {
-  std::uint32_t rows = 1;
-  TIFFGetFieldDefaulted(tiff, TIFFIsTiled(tiff) != 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, &rows);
+  const auto rows =
+      field<std::uint32_t>(tiff, TIFFIsTiled(tiff) != 0 ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP);
   const int unit = static_cast<int>(std::clamp<std::uint32_t>(rows, 1, height));
   return std::min(height, unit * std::max(1, kBandRows / unit));
 }
 
-}  // namespace
-
-GreyImage decode_tiff(Bytes file) {
-  Source source{file};
-  const auto tiff = open_tiff(source);
-  require_intact(tiff != nullptr);
+/// Any kind of pixel, by way of RGBA. In bands, so that the colour picture need not exist whole.
+void read_bands(TIFF* tiff, cv::Mat1b& pixels) {
   TIFFRGBAImage reader{};
   char unused_message[1024];
-  if (TIFFRGBAImageBegin(&reader, tiff.get(), 1, unused_message) == 0)
-    throw DecodeFailure(ImageError::Code::kUnknownFormat);
+  require_known_kind(TIFFRGBAImageBegin(&reader, tiff, 1, unused_message) != 0);
   const std::unique_ptr<TIFFRGBAImage, decltype(&TIFFRGBAImageEnd)> owner(&reader, TIFFRGBAImageEnd);
-  require_allowed_size(reader.width, reader.height);
-
-  const bool is_oriented = reader.orientation >= 1 && reader.orientation <= 8;
-  GreyImage image{cv::Mat1b(static_cast<int>(reader.height), static_cast<int>(reader.width)),
-                  is_oriented ? reader.orientation : 1};
   reader.req_orientation = reader.orientation;  // Rows as they are stored.
-  // In bands, so that the colour picture never exists whole.
-  cv::Mat4b band(band_rows(tiff.get(), image.pixels.rows), image.pixels.cols);
-  for (int top = 0; top < image.pixels.rows; top += band.rows) {
-    const int rows = std::min(band.rows, image.pixels.rows - top);
+  cv::Mat4b band(band_rows(tiff, pixels.rows), pixels.cols);
+  for (int top = 0; top < pixels.rows; top += band.rows) {
+    const int rows = std::min(band.rows, pixels.rows - top);
     reader.row_offset = top;
     require_intact(TIFFRGBAImageGet(&reader, band.ptr<std::uint32_t>(), reader.width, rows) != 0);
-    to_grey(band.rowRange(0, rows), image.pixels.rowRange(top, top + rows));
+    to_grey(band.rowRange(0, rows), pixels.rowRange(top, top + rows));
+  }
+}
+
+GreyImage decode_directory(Bytes file, tdir_t directory) {
+  Source source{file};
+  const auto tiff = open_source(source);
+  require_intact(TIFFSetDirectory(tiff.get(), directory) != 0);
+  const int orientation = field<std::uint16_t>(tiff.get(), TIFFTAG_ORIENTATION);
+  GreyImage image{cv::Mat1b(stored_size(tiff.get())), orientation >= 1 && orientation <= 8 ? orientation : 1};
+  read_bands(tiff.get(), image.pixels);
+
+  if (const cv::Size square = square_size(tiff.get()); square != image.stored_size) {
+    cv::resize(image.pixels, image.pixels, square);
+    image.reduction = {static_cast<float>(image.stored_size.width) / square.width,
+                       static_cast<float>(image.stored_size.height) / square.height};
   }
   return image;
+}
+
+}  // namespace
+
+std::vector<PageDecoder> open_tiff(Bytes file) {
+  Source source{file};
+  const auto tiff = open_source(source);
+  std::vector<PageDecoder> pages;
+  std::int64_t pixels = 0;
+  for (tdir_t directory = 0;; ++directory) {
+    // Thumbnails and masks are no pages, but a file may hold only so many of them.
+    require_allowed_pages(1 + directory / 4);
+    if ((field<std::uint32_t>(tiff.get(), TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) ==
+        0) {
+      pages.emplace_back([=](Detail /*detail*/) { return decode_directory(file, directory); });
+      pixels += square_size(tiff.get()).area();
+    }
+    if (TIFFLastDirectory(tiff.get()) != 0) break;
+    require_intact(TIFFReadDirectory(tiff.get()) != 0);
+  }
+  require_allowed_pages(std::ssize(pages));
+  require_allowed_size(pixels, 1, kMaxFilePixels);
+  return pages;
 }
 
 }  // namespace idlens::ocr

@@ -9,7 +9,7 @@
 
 namespace idlens::ocr {
 
-GreyImage decode_webp(Bytes file) {
+GreyImage decode_webp(Bytes file, Detail /*detail*/) {
   const WebPData data{file.data(), file.size()};
   const std::unique_ptr<WebPDemuxer, decltype(&WebPDemuxDelete)> container(WebPDemux(&data), WebPDemuxDelete);
   WebPIterator frame{};
@@ -28,11 +28,7 @@ GreyImage decode_webp(Bytes file) {
   // WebP's luma runs from 16 to 235.
   const cv::Mat1b luma(output->height, output->width, planes.y, planes.y_stride);
   luma.convertTo(image.pixels, CV_8U, 255.0 / 219, -16 * 255.0 / 219);
-  for (int y = 0; frame.has_alpha != 0 && y < luma.rows; ++y) {
-    for (int x = 0; x < luma.cols; ++x) {
-      image.pixels(y, x) = over_white(image.pixels(y, x), planes.a[y * planes.a_stride + x]);
-    }
-  }
+  if (frame.has_alpha != 0) lay_over_white(image.pixels, planes.a, planes.a_stride, 1);
 
   if (WebPChunkIterator exif{}; WebPDemuxGetChunk(container.get(), "EXIF", 1, &exif) != 0) {
     image.orientation = exif_orientation({exif.chunk.bytes, exif.chunk.size});

@@ -113,8 +113,10 @@ bool write_png(const cv::Mat& picture, const char* path) {
 
 int run(const char* input, const char* output) {
   std::ifstream file(input, std::ios::binary);
-  const auto decoded =
-      decode_image(std::vector<std::uint8_t>(std::istreambuf_iterator<char>(file), {}), Detail::kFull);
+  const std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
+  const auto opened = open_pages(bytes);
+  const auto* pages = std::get_if<std::vector<Page>>(&opened);
+  const auto decoded = pages != nullptr ? pages->front()(Detail::kFull) : *std::get_if<ImageError>(&opened);
   if (const auto* error = std::get_if<ImageError>(&decoded)) {
     std::cerr << error->message << '\n';
     return 1;

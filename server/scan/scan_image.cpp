@@ -16,8 +16,12 @@ Failure::Code failure_code(ocr::ImageError::Code code) {
   switch (code) {
     case ocr::ImageError::Code::kTooManyBytes:
     case ocr::ImageError::Code::kTooManyPixels:
+    case ocr::ImageError::Code::kTooManyPages:
+    case ocr::ImageError::Code::kTooComplex:
       return Failure::Code::kTooLarge;
     case ocr::ImageError::Code::kUnknownFormat:
+    case ocr::ImageError::Code::kLocked:
+    case ocr::ImageError::Code::kNoPdfTools:
       return Failure::Code::kUnsupportedFormat;
     case ocr::ImageError::Code::kEmpty:
     case ocr::ImageError::Code::kDamaged:

@@ -14,9 +14,6 @@ namespace {
 using Code = ImageError::Code;
 using testing::HasSubstr;
 
-const mrz::Lines kPassport = {"P<UTOVARNELL<<ODILE<MARGIT<<<<<<<<<<<<<<<<<<",
-                              "Q47T209184UTO8103170F3108099KX55120<<<<<<<48"};
-
 std::vector<std::filesystem::path> format_fixtures() {
   std::vector<std::filesystem::path> paths;
   for (const auto& entry : std::filesystem::directory_iterator(IDLENS_FIXTURES "/formats")) {
@@ -26,8 +23,6 @@ std::vector<std::filesystem::path> format_fixtures() {
   EXPECT_GE(paths.size(), 30);
   return paths;
 }
-
-ImageError refusal(const File& file) { return std::get<ImageError>(read_image(file, {kToday, Mode::kZone})); }
 
 File bytes_of(std::string_view text) { return {text.begin(), text.end()}; }
 
@@ -109,7 +104,8 @@ TEST(Decode, ADamagedByteNeverGivesAWrongPass) {
 TEST(Decode, WhatIsNoImageIsNamed) {
   EXPECT_EQ(refusal({}).code, Code::kEmpty);
   EXPECT_EQ(refusal(bytes_of("Dear Sir or Madam")).code, Code::kUnknownFormat);
-  EXPECT_THAT(refusal(bytes_of("%PDF-1.7")).message, HasSubstr("PDF"));
+  EXPECT_THAT(refusal(bytes_of("GIF89a")).message, HasSubstr("GIF"));
+  EXPECT_THAT(refusal(bytes_of("PK\3\4")).message, HasSubstr("ZIP"));
 
   File run_lengths = bitmap(4, 4, 16);
   run_lengths[30] = 1;

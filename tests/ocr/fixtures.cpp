@@ -18,6 +18,8 @@ Reading read(const File& file) {
   return std::get<std::vector<Face>>(read_image(file, {kToday, Mode::kZone})).front().zone;
 }
 
+ImageError refusal(const File& file) { return std::get<ImageError>(read_image(file, {kToday, Mode::kZone})); }
+
 const std::vector<ZoneFixture>& zone_fixtures() {
   static const std::vector<ZoneFixture> fixtures = [] {
     std::vector<ZoneFixture> all;

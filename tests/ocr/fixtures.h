@@ -7,11 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "ocr/image_error.h"
 #include "ocr/reading.h"
 
 namespace idlens::ocr {
 
 inline constexpr std::chrono::year_month_day kToday = std::chrono::year(2027) / 1 / 1;
+
+/// The zone of the sample passport.
+inline const mrz::Lines kPassport = {"P<UTOVARNELL<<ODILE<MARGIT<<<<<<<<<<<<<<<<<<",
+                                     "Q47T209184UTO8103170F3108099KX55120<<<<<<<48"};
 
 using File = std::vector<std::uint8_t>;
 
@@ -20,6 +25,9 @@ File load_fixture(const std::filesystem::path& path);
 
 /// Throws when the file is refused.
 Reading read(const File& file);
+
+/// Throws when the file is read.
+ImageError refusal(const File& file);
 
 struct ZoneFixture {
   std::string file;

@@ -1,0 +1,141 @@
+// Poppler is large, and its licence is the GPL, so its programs are run instead of its library.
+#include <cmath>
+#include <cstdio>
+#include <iterator>
+#include <memory>
+#include <sstream>
+
+#include "ocr/decode/child_process.h"
+#include "ocr/decode/codecs.h"
+#include "ocr/decode/pdf_resolution.h"
+
+namespace idlens::ocr {
+namespace {
+
+using Code = ImageError::Code;
+using Ending = ChildResult::Ending;
+using std::chrono::steady_clock;
+
+constexpr std::chrono::seconds kTimeForFile{60};
+constexpr std::chrono::seconds kProcessorTimeForPage{10};
+constexpr std::size_t kMemoryBytes = std::size_t{512} << 20;
+constexpr auto kOutputBytes = static_cast<std::size_t>(1.1 * kMostPdfPagePixels);
+constexpr double kPointsPerInch = 72;
+/// The format allows 200, but converters write a point for each pixel of a photo.
+constexpr double kLongestInches = 2000;
+
+/// Runs Poppler's programs on one file, within one allowance of time. For one thread at a time.
+class Poppler {
+ public:
+  explicit Poppler(std::string_view file) : file_(file) {}
+
+  /// Gives what the program writes about the pages from first to last.
+  std::string run(std::vector<std::string> command, int first, int last) {
+    command.insert(command.end(), {"-f", std::to_string(first), "-l", std::to_string(last), "-"});
+    const steady_clock::time_point start = steady_clock::now();
+    ChildResult result =
+        run_child(command, file_, {time_left_, kProcessorTimeForPage, kMemoryBytes, kOutputBytes});
+    time_left_ -= steady_clock::now() - start;
+
+    if (result.ending == Ending::kNotInstalled) {
+      throw DecodeFailure(Code::kNoPdfTools,
+                          "cannot be read, because pdftoppm, pdfinfo and pdfimages are not all on idlens's "
+                          "PATH. Install poppler-utils, or send the page as an image.");
+    }
+    if (result.ending == Ending::kStopped) {
+      throw DecodeFailure(
+          Code::kTooComplex,
+          "could not be drawn within the limits on time and memory. Send the page as an image.");
+    }
+    // The key that names the cipher is itself never enciphered.
+    if (result.ending == Ending::kFailed && file_.find("/Encrypt") != std::string_view::npos) {
+      throw DecodeFailure(Code::kLocked, "is locked with a password. Open it, and save a copy without one.");
+    }
+    require_intact(result.ending == Ending::kSucceeded);
+    return std::move(result.output);
+  }
+
+ private:
+  std::string_view file_;
+  steady_clock::duration time_left_ = kTimeForFile;
+};
+
+/// Poppler would draw what is left of some truncated files, and leave the rest white.
+bool has_its_end(std::string_view file) {
+  const std::size_t end = file.rfind("startxref");
+  return end != std::string_view::npos && file.find(" obj", end) == std::string_view::npos;
+}
+
+std::vector<PdfPage> list_pages(Poppler& poppler) {
+  const std::string report = poppler.run({"pdfinfo"}, 1, kMaxPages);
+  // The last, since the file's title comes before it and may say anything.
+  const std::size_t start = report.rfind("Pages:");
+  require_intact(start != std::string::npos);
+  std::istringstream lines(report.substr(start));
+  std::string line;
+  std::int64_t count = 0;
+  lines >> line >> count;
+  require_allowed_pages(count);
+
+  std::vector<PdfPage> pages;
+  while (std::getline(lines, line)) {
+    cv::Size2d points;
+    if (std::sscanf(line.c_str(), "Page %*d size: %lf x %lf", &points.width, &points.height) != 2) continue;
+    const auto is_sane = [](double side) { return side >= 1 && side <= kLongestInches * kPointsPerInch; };
+    require_intact(is_sane(points.width) && is_sane(points.height));
+    pages.push_back({points / kPointsPerInch});
+  }
+  require_intact(std::ssize(pages) == count);
+  return pages;
+}
+
+void add_pictures(Poppler& poppler, std::vector<PdfPage>& pages) {
+  std::istringstream lines(poppler.run({"pdfimages", "-list"}, 1, static_cast<int>(pages.size())));
+  for (std::string line; std::getline(lines, line);) {
+    // Page, number, type, width, height, six or seven more, resolution across and down, size, ratio.
+    std::istringstream words(line);
+    const std::vector<std::string> columns(std::istream_iterator<std::string>(words), {});
+    const auto number = [&](std::size_t column) { return std::atof(columns[column].c_str()); };
+    if (columns.size() < 15 || number(0) < 1 || number(0) > pages.size()) continue;
+    pages[number(0) - 1].pictures.push_back(
+        {{number(3), number(4)}, {number(columns.size() - 4), number(columns.size() - 3)}});
+  }
+}
+
+cv::Mat1b from_pgm(std::string file) {
+  cv::Size size;
+  require_intact(std::sscanf(file.substr(0, 32).c_str(), "P5 %d %d", &size.width, &size.height) == 2);
+  require_allowed_size(size.width, size.height);
+  require_intact(size.area() < std::ssize(file));
+  auto* pixels = reinterpret_cast<std::uint8_t*>(file.data() + file.size() - size.area());
+  return cv::Mat1b(size.height, size.width, pixels).clone();
+}
+
+GreyImage draw(Poppler& poppler, int number, const PdfPage& page, Detail detail) {
+  const double dots_per_inch = dots_per_inch_for(page);
+  const int reduction = reduction_for(detail, page.inches.area() * dots_per_inch * dots_per_inch);
+  // A hair under, or Poppler stretches a picture that fills the page by one pixel, which blurs it.
+  const std::string resolution = std::to_string(dots_per_inch / reduction * 0.99998);
+  const cv::Mat1b pixels =
+      from_pgm(poppler.run({"pdftoppm", "-gray", "-cropbox", "-r", resolution}, number, number));
+  return {pixels, 1, cv::Size2f(reduction, reduction), pixels.size() * reduction};
+}
+
+}  // namespace
+
+std::vector<PageDecoder> open_pdf(Bytes file) {
+  require_intact(has_its_end(as_text(file)));
+  const auto poppler = std::make_shared<Poppler>(as_text(file));
+  std::vector<PdfPage> pages = list_pages(*poppler);
+  add_pictures(*poppler, pages);
+
+  std::vector<PageDecoder> decoders;
+  for (int number = 1; PdfPage & page : pages) {
+    decoders.emplace_back([poppler, number = number++, page = std::move(page)](Detail detail) {
+      return draw(*poppler, number, page, detail);
+    });
+  }
+  return decoders;
+}
+
+}  // namespace idlens::ocr
