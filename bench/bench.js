@@ -1,4 +1,4 @@
-// Times each image through the CLI and MCP, beside its bare decode. Usage: ./run bench [FILE...]
+// Times each image in each mode through the CLI and MCP, beside its bare decode. Usage: ./run bench [FILE...]
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
@@ -14,6 +14,7 @@ import { http, preparedScan } from "../tests/e2e/support/wire.js";
 const ROUNDS = 5;
 const SCANS_A_ROUND = 40;
 const CLIENTS = 8;
+const MODES = ["mrz", "full"];
 
 const files =
   process.argv.length > 2
@@ -45,8 +46,8 @@ function decodeTime(file) {
 }
 
 /** Per image, in one process that reads `count` of them. Start-up is included. */
-async function cliTime(file, count, jobs = 1) {
-  const args = ["scan", "--json", "--jobs", jobs, ...Array(count).fill(file)];
+async function cliTime(file, mode, count, jobs = 1) {
+  const args = ["scan", "--json", "--mode", mode, "--jobs", jobs, ...Array(count).fill(file)];
   return (await milliseconds(() => assert.equal(runProgram(args).status, 0))) / count;
 }
 
@@ -71,18 +72,18 @@ function printTable(title, heading, rows) {
 const ms = (time) => `${time.toFixed(1)} ms`;
 const ratio = (time, base) => (time / base).toFixed(2);
 
-async function benchmark(file) {
+async function benchmark(file, mode) {
   const bytes = readFileSync(file);
-  const byValue = preparedScan({ image_base64: bytes.toString("base64") });
-  const name = `${basename(file)} (${Math.round(bytes.length / 1000)} kB)`;
+  const byValue = preparedScan({ image_base64: bytes.toString("base64"), mode });
+  const name = `${basename(file)} (${Math.round(bytes.length / 1000)} kB), mode ${mode}`;
 
   const [decode, cli, alone, base64, path] = await withWorkers(2, file, (server) =>
     measure([
       () => decodeTime(file),
-      () => cliTime(file, SCANS_A_ROUND),
-      () => cliTime(file, 1),
+      () => cliTime(file, mode, SCANS_A_ROUND),
+      () => cliTime(file, mode, 1),
       () => mcpTime(server, byValue),
-      () => mcpTime(server, preparedScan({ image_path: file })),
+      () => mcpTime(server, preparedScan({ image_path: file, mode })),
     ]),
   );
   printTable(
@@ -100,7 +101,7 @@ async function benchmark(file) {
   await withWorkers(1, file, (one) =>
     withWorkers(2, file, async (two) => {
       const times = await measure([
-        ...[1, 2].map((jobs) => () => cliTime(file, SCANS_A_ROUND, jobs)),
+        ...[1, 2].map((jobs) => () => cliTime(file, mode, SCANS_A_ROUND, jobs)),
         ...[one, two].map((server) => () => mcpTime(server, byValue, { clients: CLIENTS })),
       ]);
       const rates = (single, double) => [
@@ -121,7 +122,9 @@ async function benchmark(file) {
 }
 
 console.log(`${cpus().length} cores of ${cpus()[0].model}. Medians of ${ROUNDS} rounds.`);
-for (const file of files) await benchmark(file);
+for (const file of files) {
+  for (const mode of MODES) await benchmark(file, mode);
+}
 
 // Bytes that are no image are refused as soon as they are decoded, which leaves only the cost of the way in.
 const noImage = preparedScan({

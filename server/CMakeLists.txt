@@ -9,7 +9,9 @@ pkg_check_modules(MODP_BASE64 REQUIRED IMPORTED_TARGET GLOBAL stringencoders)
 
 add_library(idlens_server STATIC
   base64.cpp
+  cli/csv.cpp
   cli/parse_command.cpp
+  cli/progress_bar.cpp
   cli/scan_command.cpp
   cli/serve_command.cpp
   cli/terminal.cpp

@@ -23,8 +23,11 @@ struct ServeCommand {
 
 struct ScanCommand {
   std::vector<std::filesystem::path> paths;
+  std::filesystem::path back;  ///< The other side of the one file in `paths`, or empty.
   bool json = false;
+  bool csv = false;
   std::string mode = "full";
+  std::optional<std::string> expect_country;
   unsigned jobs = 1;
 };
 

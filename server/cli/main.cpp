@@ -2,8 +2,10 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <iostream>
+#include <locale>
 
 #include "mrz/dates.h"
+#include "mrz/states.h"
 #include "server/cli/commands.h"
 #include "server/scan/worker_pool.h"
 
@@ -54,9 +56,27 @@ CLI::App* add_command(CLI::App& app, ServeCommand& command) {
 
 CLI::App* add_command(CLI::App& app, ScanCommand& command) {
   CLI::App* scan = app.add_subcommand("scan", "Read image files or folders. Nothing is stored.");
-  scan->add_option("paths", command.paths, "JPEG, PNG, WebP, HEIC, BMP or TIFF files, or folders of them")
+  scan->add_option("paths", command.paths,
+                   "JPEG, PNG, WebP, HEIC, BMP, TIFF or PDF files, or folders of them")
       ->required();
-  scan->add_flag("--json", command.json, "Print one JSON result a line instead of a table");
+  scan->add_option("--back", command.back, "The other side of the document in the one file given")
+      ->check(CLI::ExistingFile);
+  scan->callback([&command] {
+    if (!command.back.empty() && (command.paths.size() > 1 || is_directory(command.paths.front())))
+      throw CLI::ValidationError("--back", "give one file as the front");
+  });
+  CLI::Option* json =
+      scan->add_flag("--json", command.json, "Print one JSON result a line instead of a table");
+  scan->add_flag("--csv", command.csv, "Print a row for each file, for a spreadsheet")->excludes(json);
+  const auto set_country = [&command](std::string code) {
+    for (char& letter : code) letter = std::toupper(letter, std::locale::classic());
+    if (code.size() != 3 || !mrz::state_name(code))
+      throw CLI::ValidationError("--expect-country", "expected a state's three letters, such as DEU");
+    command.expect_country = std::move(code);
+  };
+  scan->add_option_function<std::string>("--expect-country", set_country,
+                                         "Check that this state is the issuer")
+      ->type_name("CODE");
   scan->add_option("--mode", command.mode, "mrz reads the machine readable zone alone")
       ->check(CLI::IsMember({"full", "mrz"}));
   command.jobs = usable_cores();

@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "server/cli/commands.h"
+#include "server/cli/csv.h"
+#include "server/cli/progress_bar.h"
 #include "server/cli/terminal.h"
 #include "server/scan/image_file.h"
 #include "server/scan/scan_image.h"
@@ -36,21 +38,30 @@ void add_files(const fs::path& path, std::vector<fs::path>& files) {
   }
 }
 
-void print(const std::string& file, const Outcome<OrderedJson>& outcome, bool as_json) {
-  const auto* failure = std::get_if<Failure>(&outcome);
-  if (failure != nullptr) std::cerr << "idlens: " + printable(file) + ": " + failure->message + "\n";
-  if (as_json) {
-    OrderedJson line{{"file", file}};
-    if (failure != nullptr) {
-      line["error"] = {{"code", code_name(failure->code)}, {"message", failure->message}};
-    } else {
-      line.update(std::get<OrderedJson>(outcome));
-    }
-    std::cout << to_text(line) << '\n';
-  } else if (failure == nullptr) {
-    std::cout << table_row(std::get<OrderedJson>(outcome), file);
+/// The file's name, with its result or its error. Every kind of output is made from this alone.
+OrderedJson scan_file(const fs::path& file, const ScanCommand& command) {
+  ScanRequest request{.front = [&] { return read_image_file(file); },
+                      .mode = command.mode == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull,
+                      .expect_country = command.expect_country};
+  if (!command.back.empty()) request.back = [&] { return read_image_file(command.back); };
+  const Outcome<OrderedJson> outcome = scan_image(request, storage::system_now());
+
+  // Writing the name as JSON replaces its bytes that are not UTF-8.
+  OrderedJson scan{{"file", OrderedJson::parse(to_text(file.string()))}};
+  if (const auto* failure = std::get_if<Failure>(&outcome)) {
+    scan["error"] = {{"code", code_name(failure->code)}, {"message", failure->message}};
+  } else {
+    scan.update(std::get<OrderedJson>(outcome));
   }
-  std::cout.flush();
+  return scan;
+}
+
+void print(const OrderedJson& scan, const ScanCommand& command) {
+  std::cout << (command.json  ? to_text(scan) + '\n'
+                : command.csv ? csv_row(scan)
+                              : table_row(scan))
+            << std::flush;
+  if (scan.contains("error")) std::cerr << error_line(scan);
 }
 
 }  // namespace
@@ -62,24 +73,25 @@ int run(const ScanCommand& command) {
     std::cerr << "idlens: there are no files to scan.\n";
     return EXIT_FAILURE;
   }
-  if (!command.json) std::cout << table_heading();
+  if (!command.json) std::cout << (command.csv ? csv_heading() : table_heading()) << std::flush;
 
   const std::size_t window = kFilesAheadPerJob * command.jobs;
   WorkerPool workers(std::min<std::size_t>(command.jobs, files.size()), window);
-  std::deque<std::future<Outcome<OrderedJson>>> started;
+  std::deque<std::future<OrderedJson>> started;
   auto next_to_start = files.begin();
+  const ProgressBar progress(files.size());
   bool all_read = true;
-  for (const fs::path& file : files) {
+  for (std::size_t done = 0; done < files.size(); ++done) {
     for (; next_to_start != files.end() && started.size() < window; ++next_to_start) {
-      const ScanRequest request{.front = [path = *next_to_start] { return read_image_file(path); },
-                                .mode = command.mode == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull};
       started.push_back(
-          workers.submit([request] { return scan_image(request, storage::system_now()); }).value());
+          workers.submit([&, file = next_to_start] { return scan_file(*file, command); }).value());
     }
-    const Outcome<OrderedJson> outcome = started.front().get();
+    progress.show(done);
+    const OrderedJson scan = started.front().get();
     started.pop_front();
-    print(file, outcome, command.json);
-    all_read = all_read && !std::holds_alternative<Failure>(outcome);
+    progress.erase();
+    print(scan, command);
+    all_read = all_read && !scan.contains("error");
   }
   return all_read ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -7,7 +7,7 @@
 namespace idlens::server {
 namespace {
 
-constexpr std::string_view kRowFormat = "{:<20} {:<16} {:<5} {:<12} {:<30} {:<10} {:<10} {}\n";
+constexpr std::string_view kRowFormat = "{:<20} {:<16} {:<5} {:<15} {:<30} {:<10} {:<10} {}\n";
 
 std::string cell(const OrderedJson& value) {
   return value.is_string() ? printable(value.get_ref<const std::string&>()) : "-";
@@ -37,15 +37,25 @@ std::string table_heading() {
   return fmt::format(kRowFormat, "RESULT", "KIND", "STATE", "NUMBER", "NAME", "BORN", "EXPIRES", "FILE");
 }
 
-std::string table_row(const OrderedJson& result, std::string_view file) {
-  const OrderedJson& document = result["document"];
-  const OrderedJson& holder = result["holder"];
+std::string table_row(const OrderedJson& scan) {
+  if (scan.contains("error"))
+    return fmt::format(kRowFormat, "error", "-", "-", "-", "-", "-", "-", cell(scan["file"]));
+  const OrderedJson& document = scan["document"];
+  const OrderedJson& holder = scan["holder"];
   std::string row =
-      fmt::format(kRowFormat, verdict(result), cell(document["kind"]), cell(document["issuing_state"]),
+      fmt::format(kRowFormat, verdict(scan), cell(document["kind"]), cell(document["issuing_state"]),
                   cell(document["number"]), cell(holder["full_name"]), cell(holder["birth_date"]),
-                  cell(document["expiry_date"]), printable(file));
-  if (!result["retake"].is_null()) row += fmt::format("  Retake: {}\n", cell(result["retake"]["message"]));
+                  cell(document["expiry_date"]), cell(scan["file"]));
+  if (!scan["retake"].is_null()) row += fmt::format("  Retake: {}\n", cell(scan["retake"]["message"]));
+  for (const OrderedJson& check : scan["authenticity"]["checks"]) {
+    if (check["result"] == "fail") row += fmt::format("  Failed: {}\n", cell(check["detail"]));
+    if (check["result"] == "warn") row += fmt::format("  Warning: {}\n", cell(check["detail"]));
+  }
   return row;
+}
+
+std::string error_line(const OrderedJson& scan) {
+  return fmt::format("idlens: {}: {}\n", cell(scan["file"]), cell(scan["error"]["message"]));
 }
 
 std::string field_list(const OrderedJson& result) {

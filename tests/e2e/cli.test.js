@@ -1,9 +1,10 @@
 // `idlens scan` and `idlens parse`.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { filesUnder, runProgram, temporaryFolder } from "./support/program.js";
+import { binary, filesUnder, repository, runProgram, temporaryFolder } from "./support/program.js";
 import {
   cutPassport,
   idCard,
@@ -63,6 +64,71 @@ test("the table shows fields and advice, and a file's name cannot drive the term
   assert.match(lines[3], /Retake: .*left/);
 });
 
+test("scan --csv has a row for each file, and no name is a formula or breaks the text", () => {
+  const folder = temporaryFolder();
+  copyFileSync(passport.path, join(folder, "=1+1 é.jpg"));
+  copyFileSync(cutPassport.path, join(folder, "cut.jpg"));
+  writeFileSync(Buffer.concat([Buffer.from(join(folder, "x")), Buffer.from([0xe9])]), "");
+  const { status, stdout } = spawnSync(binary, ["scan", "--csv", "=1+1 é.jpg", "cut.jpg", "."], {
+    cwd: folder,
+  });
+  assert.equal(status, 1);
+  assert.deepEqual([...stdout.subarray(0, 3)], [0xef, 0xbb, 0xbf]);
+
+  const lines = new TextDecoder("utf8", { fatal: true }).decode(stdout).split("\r\n");
+  assert.equal(lines.pop(), "");
+  const [names, ...rows] = lines.map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/));
+  assert.deepEqual(
+    rows.map((row) => row.length),
+    Array(5).fill(names.length),
+  );
+  const [whole, cut, , , empty] = rows.map((row) =>
+    Object.fromEntries(names.map((name, i) => [name, row[i]])),
+  );
+  assert.deepEqual(
+    [whole.file, whole.mrz_status, whole.surname, whole.document_number, whole.birth_date, whole.error],
+    ["'=1+1 é.jpg", "passed", passport.surname, "Q47T20918", "1981-03-17", ""],
+  );
+  assert.match(cut.retake, /left/);
+  assert.deepEqual(
+    [empty.file, empty.status, empty.error],
+    ["./x\ufffd", "damaged_image", "The file is empty."],
+  );
+});
+
+test("scan shows progress on a terminal only, and erases it before each row", () => {
+  const args = ["scan", "--mode", "mrz", passport.path, idCard.path];
+  assert.equal(runProgram(args).stderr, "");
+  const command = [binary, ...args].map((word) => `'${word}'`).join(" ");
+  const { stdout } = spawnSync("script", ["--quiet", "--command", command, "/dev/null"], {
+    encoding: "utf8",
+  });
+  const [start, half, end] = stdout.split("\r\x1b[K");
+  assert.match(start, /\[\.+\] 0\/2 files$/);
+  assert.match(half, /^passed .*\r\n\[#+\.+\] 1\/2 files, \d+:\d\d left$/);
+  assert.match(end, /^passed .*\r\n$/);
+});
+
+test("scan goes by a file's content, not its name, and leaves no trace of a PDF", () => {
+  const home = temporaryFolder();
+  const misnamed = join(temporaryFolder(), "scan.jpg");
+  copyFileSync(join(repository, "fixtures/pages/last-of-20.pdf"), misnamed);
+  assert.deepEqual(
+    JSON.parse(runProgram(["scan", "--json", "--mode", "mrz", misnamed], { home }).stdout).mrz.lines,
+    passport.mrz,
+  );
+  assert.equal(filesUnder(home).size, 0);
+});
+
+test("a PDF that cannot be read gets a row, and a message that names the cause", () => {
+  const scan = (name, env) => runProgram(["scan", join(repository, "fixtures/pages", name)], { env });
+  const locked = scan("locked.pdf");
+  assert.match(locked.stdout, /^error .*locked\.pdf$/m);
+  assert.match(locked.stderr, /locked\.pdf: .*password/);
+  assert.match(scan("21-blank.pdf").stderr, /limit of 20 pages/);
+  assert.match(scan("size-card.pdf", { PATH: temporaryFolder() }).stderr, /pdftoppm.*Install poppler-utils/);
+});
+
 test("parse --json judges dates as on --today", () => {
   const parse = (today) =>
     JSON.parse(runProgram(["parse", "--json", "--today", today], { input: ZONE }).stdout);
@@ -99,6 +165,11 @@ test("a wrong command line exits with 2 and names the option", () => {
     ["parse", "--today", "2027-02-30"],
     ["scan", "--mode", "fast", "x"],
     ["scan", "--jobs", "0", "x"],
+    ["scan", "--csv", "--json", "x"],
+    ["scan", "--expect-country", "GER", "x"],
+    ["scan", "--back", idCard.path, passport.path, passport.path],
+    ["scan", "--back", idCard.path, temporaryFolder()],
+    ["scan", "--back", "missing.jpg", passport.path],
   ]) {
     const { status, stderr } = runProgram(args);
     assert.equal(status, 2);

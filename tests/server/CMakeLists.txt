@@ -2,6 +2,7 @@ idlens_add_test(server_test
   SOURCES
     authenticity_test.cpp
     base64_test.cpp
+    csv_test.cpp
     guarded_server_test.cpp
     image_roots_test.cpp
     json_parser_test.cpp

@@ -1,0 +1,24 @@
+// How far a batch has come, on standard error when that is a terminal.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+namespace idlens::server {
+
+/// For the one thread that prints.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::size_t files);
+
+  void show(std::size_t done) const;
+  /// Call before anything else is printed.
+  void erase() const;
+
+ private:
+  std::size_t files_;
+  bool is_shown_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace idlens::server
