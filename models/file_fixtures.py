@@ -101,7 +101,9 @@ def write_formats() -> None:
             files[f"exif-{orientation}.{suffix}"] = (grey.transpose(method), {"exif": exif.tobytes()})
     for file, (image, options) in files.items():
         image.save(folder / file, **options)
-    subprocess.run(["heif-enc", "-q", "70", "-o", folder / "colour.heic", folder / "colour.png"], check=True)
+    for name, flags in [("colour", []), ("transparent", []), ("16-bit", ["--bit-depth", "10"])]:
+        heic = folder / f"{'10-bit' if flags else name}.heic"
+        subprocess.run(["heif-enc", "-q", "70", *flags, "-o", heic, folder / f"{name}.png"], check=True)
     (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
     levels = np.asarray(grey).astype(np.uint16)
     (folder / "555.bmp").write_bytes(_bitmap((levels >> 3) * 0x421, None))
@@ -110,7 +112,9 @@ def write_formats() -> None:
     (folder / "transparent.bmp").write_bytes(_bitmap(opacity, (0xFF0000, 0xFF00, 0xFF, 0xFF000000)))
 
 
-def _placed_pdf(picture: Image.Image, page: tuple[float, float], width: float, entries: str = "") -> bytes:
+def _placed_pdf(
+    picture: Image.Image, page: tuple[float, float], width: float, entries: str = "", caption: bool = False
+) -> bytes:
     """The picture on an otherwise empty page, as a word processor places it. Lengths are in points."""
     jpeg = io.BytesIO()
     picture.save(jpeg, "JPEG")
@@ -119,12 +123,15 @@ def _placed_pdf(picture: Image.Image, page: tuple[float, float], width: float, e
         return f"<<{keys}/Length {len(content)}>>\nstream\n".encode() + content + b"\nendstream"
 
     height = width * picture.height / picture.width
+    font = "/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>" if caption else ""
+    text = " BT /F 6 Tf 9 9 Td (Specimen) Tj ET" if caption else ""
+    drawing = f"q {width} 0 0 {height} {(page[0] - width) / 2} {page[1] / 4} cm /Picture Do Q{text}"
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
         b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {page[0]} {page[1]}]{entries}"
-        "/Contents 4 0 R/Resources<</XObject<</Picture 5 0 R>>>>>>".encode(),
-        stream("", f"{width} 0 0 {height} {(page[0] - width) / 2} {page[1] / 4} cm /Picture Do".encode()),
+        f"/Contents 4 0 R/Resources<<{font}/XObject<</Picture 5 0 R>>>>>>".encode(),
+        stream("", drawing.encode()),
         stream(
             f"/Subtype/Image/Width {picture.width}/Height {picture.height}"
             "/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/DCTDecode",
@@ -159,6 +166,8 @@ def write_pages() -> None:
         ("cropped", (14400, 14400), true_width, "/CropBox[7000 3500 7400 3800]"),
     ]:
         (folder / f"size-{name}.pdf").write_bytes(_placed_pdf(zone, page, width, entries))
+    tint = Image.new("L", (500, 500), 240)
+    (folder / "text-on-tint.pdf").write_bytes(_placed_pdf(tint, (576, 720), 576, caption=True))
     sheet = Image.new("L", (1728, 2339), "white")
     sheet.paste(zone, (300, 900))
     sheet.save(folder / "size-a4-scan.pdf", resolution=200)

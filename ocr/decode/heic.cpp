@@ -1,6 +1,9 @@
 #include <libheif/heif.h>
 
+#include <array>
 #include <memory>
+#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/grey.h"
@@ -9,6 +12,37 @@ namespace idlens::ocr {
 namespace {
 
 void require_ok(const heif_error& error) { require_intact(error.code == heif_error_Ok); }
+
+/// With eight bits. It may borrow the image's memory.
+cv::Mat1b plane_of(heif_image* image, heif_channel channel) {
+  int stride = 0;
+  std::uint8_t* data = heif_image_get_plane(image, channel, &stride);
+  require_intact(data != nullptr);
+  const int bits = heif_image_get_bits_per_pixel_range(image, channel);
+  cv::Mat plane(heif_image_get_height(image, channel), heif_image_get_width(image, channel),
+                bits > 8 ? CV_16U : CV_8U, data, stride);
+  if (bits != 8) plane.convertTo(plane, CV_8U, 255.0 / ((1 << bits) - 1));
+  return plane;
+}
+
+cv::Mat1b grey_of(heif_image* image) {
+  const cv::Mat1b red = plane_of(image, heif_channel_R);
+  const cv::Mat1b green = plane_of(image, heif_channel_G);
+  const cv::Mat1b blue = plane_of(image, heif_channel_B);
+  require_intact(red.size() == green.size() && red.size() == blue.size());
+  cv::Mat1b grey(red.size());
+  cv::Mat colours;
+  for (int y = 0; y < grey.rows; ++y) {
+    cv::merge(std::array<cv::Mat, 3>{red.row(y), green.row(y), blue.row(y)}, colours);
+    to_grey(colours, grey.row(y));
+  }
+  if (heif_image_has_channel(image, heif_channel_Alpha) != 0) {
+    cv::Mat1b alpha;
+    cv::resize(plane_of(image, heif_channel_Alpha), alpha, grey.size());
+    lay_over_white(grey, alpha.data, alpha.step, 1);
+  }
+  return grey;
+}
 
 }  // namespace
 
@@ -26,19 +60,12 @@ GreyImage decode_heic(Bytes file, Detail /*detail*/) {
       primary, heif_image_handle_release);
   require_allowed_size(heif_image_handle_get_width(primary), heif_image_handle_get_height(primary));
 
-  // libheif applies the file's own rotation, so EXIF's is not added.
+  // libheif applies the file's own rotation, so EXIF's is not added. It makes planes of RGB whatever
+  // is asked for, and is slow to turn them into anything else.
   heif_image* decoded = nullptr;
-  require_ok(
-      heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_interleaved_RGBA, nullptr));
+  require_ok(heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_444, nullptr));
   const std::unique_ptr<heif_image, decltype(&heif_image_release)> owner(decoded, heif_image_release);
-  int stride = 0;
-  std::uint8_t* plane = heif_image_get_plane(decoded, heif_channel_interleaved, &stride);
-  require_intact(plane != nullptr);
-  const cv::Mat colours(heif_image_get_height(decoded, heif_channel_interleaved),
-                        heif_image_get_width(decoded, heif_channel_interleaved), CV_8UC4, plane, stride);
-  GreyImage image{cv::Mat1b(colours.size())};
-  to_grey(colours, image.pixels);
-  return image;
+  return {grey_of(decoded)};
 }
 
 }  // namespace idlens::ocr

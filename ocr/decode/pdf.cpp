@@ -18,11 +18,15 @@ using std::chrono::steady_clock;
 
 constexpr std::chrono::seconds kTimeForFile{60};
 constexpr std::chrono::seconds kProcessorTimeForPage{10};
-constexpr std::size_t kMemoryBytes = std::size_t{512} << 20;
+constexpr std::size_t kMemoryBytes = std::size_t{1} << 30;
 constexpr auto kOutputBytes = static_cast<std::size_t>(1.1 * kMostPdfPagePixels);
 constexpr double kPointsPerInch = 72;
 /// The format allows 200, but converters write a point for each pixel of a photo.
 constexpr double kLongestInches = 2000;
+
+bool contains(std::string_view file, std::string_view word) {
+  return file.find(word) != std::string_view::npos;
+}
 
 /// Runs Poppler's programs on one file, within one allowance of time. For one thread at a time.
 class Poppler {
@@ -48,7 +52,7 @@ class Poppler {
           "could not be drawn within the limits on time and memory. Send the page as an image.");
     }
     // The key that names the cipher is itself never enciphered.
-    if (result.ending == Ending::kFailed && file_.find("/Encrypt") != std::string_view::npos) {
+    if (result.ending == Ending::kFailed && contains(file_, "/Encrypt")) {
       throw DecodeFailure(Code::kLocked, "is locked with a password. Open it, and save a copy without one.");
     }
     require_intact(result.ending == Ending::kSucceeded);
@@ -63,7 +67,7 @@ class Poppler {
 /// Poppler would draw what is left of some truncated files, and leave the rest white.
 bool has_its_end(std::string_view file) {
   const std::size_t end = file.rfind("startxref");
-  return end != std::string_view::npos && file.find(" obj", end) == std::string_view::npos;
+  return end != std::string_view::npos && !contains(file.substr(end), " obj");
 }
 
 std::vector<PdfPage> list_pages(Poppler& poppler) {
@@ -128,6 +132,9 @@ std::vector<PageDecoder> open_pdf(Bytes file) {
   const auto poppler = std::make_shared<Poppler>(as_text(file));
   std::vector<PdfPage> pages = list_pages(*poppler);
   add_pictures(*poppler, pages);
+  // Text needs a font, which only a compressed stream of objects could hide.
+  const bool may_have_text = contains(as_text(file), "/Font") || contains(as_text(file), "/ObjStm");
+  for (PdfPage& page : pages) page.may_have_text = may_have_text;
 
   std::vector<PageDecoder> decoders;
   for (int number = 1; PdfPage & page : pages) {

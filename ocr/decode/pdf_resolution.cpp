@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 namespace idlens::ocr {
 namespace {
@@ -18,8 +17,9 @@ constexpr double kShortestScan = 400;
 
 double length(cv::Size2d size) { return std::max(size.width, size.height); }
 
-/// That of the finest picture, when pictures cover most of the page.
-std::optional<double> scan_resolution(const PdfPage& page) {
+}  // namespace
+
+double dots_per_inch_for(const PdfPage& page) {
   double covered = 0;
   double finest = 0;
   for (const auto& [pixels, dots_per_inch] : page.pictures) {
@@ -29,14 +29,9 @@ std::optional<double> scan_resolution(const PdfPage& page) {
     const bool fills_page = std::abs(filling_page - length(dots_per_inch)) < 1;
     finest = std::max(finest, fills_page ? filling_page : length(dots_per_inch));
   }
-  return covered > page.inches.area() / 2 ? std::optional(finest) : std::nullopt;
-}
-
-}  // namespace
-
-double dots_per_inch_for(const PdfPage& page) {
+  const bool is_scan = !page.may_have_text && covered > page.inches.area() / 2;
   const auto giving = [&](double pixels) { return std::sqrt(pixels / page.inches.area()); };
-  const double wanted = scan_resolution(page).value_or(std::max(kPrintDotsPerInch, giving(kFewestPixels)));
+  const double wanted = is_scan ? finest : std::max({finest, kPrintDotsPerInch, giving(kFewestPixels)});
   return std::min(wanted, std::clamp(kPrintDotsPerInch, giving(kAmplePixels), giving(kMostPdfPagePixels)));
 }
 

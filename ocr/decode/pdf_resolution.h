@@ -16,10 +16,11 @@ struct PdfPicture {
 
 struct PdfPage {
   cv::Size2d inches;
+  bool may_have_text = false;  ///< Which may be finer than the picture behind it.
   std::vector<PdfPicture> pictures;
 };
 
-/// A scan or photo is drawn with its own pixels, and any other page by its size.
+/// A scan or photo is drawn with its own pixels, and any other page at least as finely as its size asks.
 double dots_per_inch_for(const PdfPage& page);
 
 }  // namespace idlens::ocr

@@ -1,6 +1,7 @@
 #include <tiffio.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <memory>
 #include <opencv2/imgproc.hpp>
@@ -100,13 +101,56 @@ void read_bands(TIFF* tiff, cv::Mat1b& pixels) {
   }
 }
 
+/// Whether it is black and white, eight-bit grey or RGB in strips, as scanners and faxes write.
+bool has_plain_rows(TIFF* tiff) {
+  const auto is = [&](int photometric, int samples, int bits) {
+    std::uint16_t stated = 0;
+    return TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &stated) != 0 && stated == photometric &&
+           field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL) == samples &&
+           field<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == bits;
+  };
+  const auto compression = field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION);
+  return TIFFIsTiled(tiff) == 0 && TIFFIsCODECConfigured(compression) != 0 &&
+         compression != COMPRESSION_OJPEG && compression != COMPRESSION_JBIG &&
+         field<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG &&
+         (is(PHOTOMETRIC_MINISWHITE, 1, 1) || is(PHOTOMETRIC_MINISBLACK, 1, 1) ||
+          is(PHOTOMETRIC_MINISBLACK, 1, 8) || is(PHOTOMETRIC_RGB, 3, 8));
+}
+
+/// A byte of eight black and white pixels to its eight bytes.
+constexpr auto kUnpacked = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (int i = 0; i < 256 * 8; ++i) table[i / 8][i % 8] = (i / 8 << i % 8 & 0x80) != 0 ? 255 : 0;
+  return table;
+}();
+
+/// Several times quicker than by way of RGBA.
+void read_plain_rows(TIFF* tiff, cv::Mat1b& pixels) {
+  const bool is_packed = field<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 1;
+  const int flip = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? 255 : 0;
+  std::vector<std::uint8_t> stored(TIFFScanlineSize(tiff));
+  require_intact(!stored.empty());
+  std::vector<std::array<std::uint8_t, 8>> unpacked(is_packed ? stored.size() : 0);
+  const cv::Mat row(1, pixels.cols, CV_8UC(field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL)),
+                    is_packed ? unpacked.front().data() : stored.data());
+  for (int y = 0; y < pixels.rows; ++y) {
+    require_intact(TIFFReadScanline(tiff, stored.data(), y) == 1);
+    for (std::size_t i = 0; i < unpacked.size(); ++i) unpacked[i] = kUnpacked[stored[i] ^ flip];
+    to_grey(row, pixels.row(y));
+  }
+}
+
 GreyImage decode_directory(Bytes file, tdir_t directory) {
   Source source{file};
   const auto tiff = open_source(source);
   require_intact(TIFFSetDirectory(tiff.get(), directory) != 0);
   const int orientation = field<std::uint16_t>(tiff.get(), TIFFTAG_ORIENTATION);
   GreyImage image{cv::Mat1b(stored_size(tiff.get())), orientation >= 1 && orientation <= 8 ? orientation : 1};
-  read_bands(tiff.get(), image.pixels);
+  if (has_plain_rows(tiff.get())) {
+    read_plain_rows(tiff.get(), image.pixels);
+  } else {
+    read_bands(tiff.get(), image.pixels);
+  }
 
   if (const cv::Size square = square_size(tiff.get()); square != image.stored_size) {
     cv::resize(image.pixels, image.pixels, square);

@@ -48,6 +48,10 @@ TEST(Pages, AScanInAPdfIsDrawnWithItsOwnPixels) {
   EXPECT_EQ(first_page(load("size-a4-scan.pdf")).size(), cv::Size(1728, 2339));
 }
 
+TEST(Pages, TextOverACoarsePictureIsDrawnAsFinelyAsPrint) {
+  EXPECT_EQ(first_page(load("text-on-tint.pdf")).size(), cv::Size(8 * 300, 10 * 300));
+}
+
 TEST(Pages, NoPdfPageIsDrawnWithTooManyPixels) {
   std::mt19937 random(1);
   const auto up_to = [&](double most) { return std::pow(most, std::generate_canonical<double, 32>(random)); };
