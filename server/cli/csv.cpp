@@ -46,6 +46,7 @@ constexpr std::array kColumns = {
     Column{"address", nullptr},
     Column{"authority", nullptr},
     Column{"authenticity", "/authenticity/overall"},
+    Column{"findings", "/authenticity/checks"},
     Column{"retake", "/retake/message"},
     Column{"error", "/error/message"},
 };
@@ -78,6 +79,15 @@ OrderedJson value_in(const OrderedJson& scan, const Column& column) {
   return {};
 }
 
+/// The checks that failed or warned.
+std::string findings_in(const OrderedJson& checks) {
+  std::vector<std::string> details;
+  for (const OrderedJson& check : checks) {
+    if (check["result"] == "fail" || check["result"] == "warn") details.push_back(check["detail"]);
+  }
+  return fmt::to_string(fmt::join(details, " "));
+}
+
 std::string line_of(const std::vector<std::string>& cells) {
   return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
@@ -106,6 +116,7 @@ std::string csv_row(const OrderedJson& scan) {
   std::ranges::transform(kColumns, cells.begin(), [&](const Column& column) {
     const OrderedJson value = value_in(scan, column);
     if (value.is_string()) return csv_cell(value.get_ref<const std::string&>());
+    if (value.is_array()) return csv_cell(findings_in(value));
     return value.is_null() ? std::string() : to_text(value);
   });
   return line_of(cells);

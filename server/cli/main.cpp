@@ -2,10 +2,10 @@
 #include <CLI/CLI.hpp>
 #include <cstdlib>
 #include <iostream>
-#include <locale>
 
 #include "mrz/dates.h"
 #include "mrz/states.h"
+#include "mrz/transliteration.h"
 #include "server/cli/commands.h"
 #include "server/scan/worker_pool.h"
 
@@ -68,15 +68,11 @@ CLI::App* add_command(CLI::App& app, ScanCommand& command) {
   CLI::Option* json =
       scan->add_flag("--json", command.json, "Print one JSON result a line instead of a table");
   scan->add_flag("--csv", command.csv, "Print a row for each file, for a spreadsheet")->excludes(json);
-  const auto set_country = [&command](std::string code) {
-    for (char& letter : code) letter = std::toupper(letter, std::locale::classic());
-    if (code.size() != 3 || !mrz::state_name(code))
-      throw CLI::ValidationError("--expect-country", "expected a state's three letters, such as DEU");
-    command.expect_country = std::move(code);
-  };
-  scan->add_option_function<std::string>("--expect-country", set_country,
-                                         "Check that this state is the issuer")
-      ->type_name("CODE");
+  scan->add_option("--expect-country", command.expect_country, "Check that this state is the issuer")
+      ->type_name("CODE")
+      ->check([](const std::string& code) {
+        return mrz::state_name(mrz::fold_to_ascii(code)) ? "" : "expected a state's code, such as DEU";
+      });
   scan->add_option("--mode", command.mode, "mrz reads the machine readable zone alone")
       ->check(CLI::IsMember({"full", "mrz"}));
   command.jobs = usable_cores();

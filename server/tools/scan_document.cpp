@@ -29,7 +29,7 @@ OrderedJson input_schema(const ImageRoots& roots, hours max_retain) {
       "image_path": {"type": "string"},
       "image_base64": {
         "type": "string",
-        "description": "A JPEG, PNG, WebP, HEIC, BMP or TIFF file of up to 25 MiB, as base64 or a data: URL"
+        "description": "A JPEG, PNG, WebP, HEIC, BMP, TIFF or PDF file of up to 25 MiB, as base64 or a data: URL"
       },
       "back_image_path": {"type": "string", "description": "The other side of the same document"},
       "back_image_base64": {"type": "string", "description": "The other side of the same document"},

@@ -60,8 +60,9 @@ test("the table shows fields and advice, and a file's name cannot drive the term
   const lines = runProgram(["scan", hostile, cutPassport.path]).stdout.split("\n");
   assert.match(lines[0], /^RESULT +KIND/);
   assert.match(lines[1], new RegExp(`^passed +passport .*${passport.surname}.*a\\?\\[2J\\?\\?b\\.jpg$`));
-  assert.match(lines[2], /^cropped/);
-  assert.match(lines[3], /Retake: .*left/);
+  assert.match(lines[2], /Warning: .*specimen/);
+  assert.match(lines[3], /^cropped/);
+  assert.match(lines[4], /Retake: .*left/);
 });
 
 test("scan --csv has a row for each file, and no name is a formula or breaks the text", () => {
@@ -96,8 +97,25 @@ test("scan --csv has a row for each file, and no name is a formula or breaks the
   );
 });
 
+test("scan --back reads both files as one scan, and --expect-country is checked", () => {
+  const scan = (...args) =>
+    JSON.parse(runProgram(["scan", "--json", noDocument.path, "--back", idCard.path, ...args]).stdout);
+  const { holder, fields } = scan();
+  assert.equal(holder.surname, idCard.surname);
+  assert.equal(fields[0].image, "back");
+  const check = (code) =>
+    scan("--expect-country", code).authenticity.checks.find(({ name }) => name === "expected_country");
+  assert.deepEqual([check("deu").result, check("FRA").result], ["pass", "fail"]);
+  for (const output of [[], ["--csv"]]) {
+    assert.match(
+      runProgram(["scan", ...output, "--expect-country", "FRA", idCard.path]).stdout,
+      /not the one expected/,
+    );
+  }
+});
+
 test("scan shows progress on a terminal only, and erases it before each row", () => {
-  const args = ["scan", "--mode", "mrz", passport.path, idCard.path];
+  const args = ["scan", "--mode", "mrz", idCard.path, idCard.path];
   assert.equal(runProgram(args).stderr, "");
   const command = [binary, ...args].map((word) => `'${word}'`).join(" ");
   const { stdout } = spawnSync("script", ["--quiet", "--command", command, "/dev/null"], {
