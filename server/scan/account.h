@@ -40,7 +40,7 @@ struct Account {
 
 using Accounts = std::vector<Account>;
 
-/// One for each source that gave a field.
+/// One for each source that the face has, the most trusted first.
 Accounts accounts_of(const FoundFace& face);
 
 Accounts from_source(Accounts accounts, Source source);

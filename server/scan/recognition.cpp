@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "server/scan/account.h"
+#include "server/scan/comparison.h"
 
 namespace idlens::server {
 namespace {
@@ -40,6 +40,21 @@ Recognition recognition_of(const ocr::Face& face) {
       face.zone.verdict != ocr::Verdict::kAbsent ||
       (count_clues(face, Confidence::kLow) >= kCluesToSuspect && count_clues(face, Confidence::kMedium) >= 2);
   return is_suspected ? Recognition::kPartial : Recognition::kNone;
+}
+
+bool has_false_zone(const FoundFace& face) {
+  const bool must_have_zone = face.kind == "passport" || face.kind == "visa";
+  if (face.zone.verdict != ocr::Verdict::kUncertain || !face.zone.document || must_have_zone ||
+      recognition_of(face) < Recognition::kByPrint) {
+    return false;
+  }
+  // One check in ten holds by chance, and so does every other sex.
+  if (std::ranges::count(face.zone.document->checks, true, &mrz::Check::passed) > 1) return false;
+  const Accounts accounts = accounts_of(face);
+  const Comparison comparison({accounts.front()}, {accounts.begin() + 1, accounts.end()});
+  return std::ranges::none_of(comparison.fields_that(Agreement::kAgrees), [&](std::string_view name) {
+    return name != "sex" && comparison.is_same(name);
+  });
 }
 
 }  // namespace idlens::server

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "ocr/face.h"
+#include "server/scan/account.h"
 
 namespace idlens::server {
 
@@ -17,5 +17,9 @@ enum class Recognition : std::uint8_t {
 };
 
 Recognition recognition_of(const ocr::Face& face);
+
+/// Whether rows of a card's print were taken for a zone: the card was read without it, and neither its
+/// check digits nor any field bear it out.
+bool has_false_zone(const FoundFace& face);
 
 }  // namespace idlens::server

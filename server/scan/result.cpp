@@ -242,7 +242,10 @@ OrderedJson no_images() { return {{"main_photo", nullptr}, {"document_crop", nul
 
 }  // namespace
 
-OrderedJson result_of(std::span<const FoundFace> faces, const ScanContext& context) {
+OrderedJson result_of(std::vector<FoundFace> faces, const ScanContext& context) {
+  for (FoundFace& face : faces) {
+    if (has_false_zone(face)) face.zone = {};
+  }
   const MergedDocument document = merge_faces(faces);
   const std::vector<CrossCheck> checks = cross_check(document, context);
   const bool has_conflict = std::ranges::any_of(checks, &CrossCheck::is_conflict);
@@ -267,7 +270,7 @@ OrderedJson result_of(const mrz::ParsedText& text, const ScanContext& context) {
                .document = text.document,
                .doubt = 0,
                .placement_doubt = 0};
-  OrderedJson result = result_of({&face, 1}, context);
+  OrderedJson result = result_of(std::vector{std::move(face)}, context);
   result["quality"]["overall"] = "not_checked";
   for (OrderedJson& field : result["fields"]) field["image"] = field["page"] = nullptr;
   for (const mrz::Correction& correction : text.corrections) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <chrono>
-#include <span>
+#include <vector>
 
 #include "mrz/parse_text.h"
 #include "server/json.h"
@@ -12,7 +12,7 @@
 namespace idlens::server {
 
 /// The faces of every image and page of one scan, in the order that they came in.
-OrderedJson result_of(std::span<const FoundFace> faces, const ScanContext& context);
+OrderedJson result_of(std::vector<FoundFace> faces, const ScanContext& context);
 OrderedJson result_of(const mrz::ParsedText& text, const ScanContext& context);
 
 /// Fills in the keys that only a stored result has.

@@ -65,7 +65,7 @@ Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys
     }
   }
   context.time_taken = std::chrono::steady_clock::now() - start;
-  return result_of(faces, context);
+  return result_of(std::move(faces), context);
 }
 
 }  // namespace

@@ -141,6 +141,20 @@ TEST(ZonelessResultTest, BlurCallsForARetakeOnlyWhenTooLittleWasRead) {
   EXPECT_EQ(scan({face})["retake"]["reason"], "blur");
 }
 
+TEST(ZonelessResultTest, PrintThatWasTakenForAZoneIsNoZone) {
+  const auto with_doubtful_zone = [](const char* name_line) {
+    FoundFace face = with_zone(
+        {"IDENT1TYCARD<<1<<<<<<<<<<<<<<<", "1111111M1111111<<<<<<<<<<<<<<1", name_line}, card_print());
+    face.zone.verdict = Verdict::kUncertain;
+    face.zone.doubt = face.zone.placement_doubt = 1;
+    face.zone.quality_issues = {QualityIssue::kTooSmall};
+    const OrderedJson made = scan({face});
+    return to_text({made["meta"]["status"], made["mrz"]["status"], made["retake"].is_null()});
+  };
+  EXPECT_EQ(with_doubtful_zone("REPUBLIC<<K<<<<<<<<<<<<<<<<<<<"), R"(["recognized","absent",true])");
+  EXPECT_EQ(with_doubtful_zone("KROEBLING<<K<<<<<<<<<<<<<<<<<<"), R"(["unreadable","failed",false])");
+}
+
 TEST(RetakeTest, CutPrintCallsForARetakeOfItsOwnImage) {
   FoundFace back = card_back();
   back.sides_cutting_print = {ocr::Side::kTop};
