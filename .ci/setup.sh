@@ -10,7 +10,7 @@ program_packages=(
   iso-codes libutf8proc-dev
   # ocr/
   libexif-dev libhwy-dev libjpeg62-turbo-dev libleptonica-dev libopencv-core-dev libopencv-imgproc-dev
-  libheif-dev libpng-dev libtiff-dev libwebp-dev
+  libheif-dev libpng-dev libtiff-dev libwebp-dev libzxing-dev
   poppler-utils
   # storage/
   libsodium-dev libsqlite3-dev

@@ -4,6 +4,9 @@ include(iso_states.cmake)
 idlens_write_iso_states(${CMAKE_CURRENT_BINARY_DIR}/iso_states.inc)
 
 add_library(idlens_mrz STATIC
+  aamva.cpp
+  aamva_elements.cpp
+  aamva_issuers.cpp
   check_digit.cpp
   clean_text.cpp
   dates.cpp

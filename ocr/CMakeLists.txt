@@ -1,5 +1,6 @@
 pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux libheif libtiff-4 lept libexif)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(ZXING REQUIRED IMPORTED_TARGET zxing)
 
 # OpenCV's own CMake and pkg-config files come only with the package that installs all its modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -10,6 +11,12 @@ target_include_directories(idlens_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
 target_link_libraries(idlens_opencv INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
 
 add_library(idlens_ocr STATIC
+  barcode/decode_symbol.cpp
+  barcode/find_columns.cpp
+  barcode/find_patches.cpp
+  barcode/follow_columns.cpp
+  barcode/read_barcode.cpp
+  barcode/unblur.cpp
   decode/bmp.cpp
   decode/child_process.cpp
   decode/decode_image.cpp
@@ -45,6 +52,8 @@ add_library(idlens_ocr STATIC
   reading.cpp
 )
 target_link_libraries(idlens_ocr PUBLIC idlens_mrz PRIVATE idlens_opencv PkgConfig::CODECS PkgConfig::HIGHWAY)
+
+target_link_libraries(idlens_ocr PRIVATE PkgConfig::ZXING)
 
 set(MODELS ${PROJECT_SOURCE_DIR}/models)
 set_source_files_properties(net/models.cpp PROPERTIES

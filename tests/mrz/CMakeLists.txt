@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 idlens_add_test(mrz_test
   SOURCES
+    aamva_test.cpp
     dates_test.cpp
     interpret_test.cpp
     layout_test.cpp

@@ -1,38 +1,19 @@
 // Properties over random zones. The writer here follows the standard and uses none of the layout tables.
-#include <gtest/gtest.h>
-#include <rapidcheck.h>
-
 #include <algorithm>
 #include <map>
 
 #include "mrz/check_digit.h"
+#include "tests/mrz/properties.h"
 #include "tests/mrz/specimens.h"
 
 namespace idlens::mrz::test {
 namespace {
-
-const std::string kLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
-const std::string kAlphanumerics = kLetters + "01234567890123456789";
 
 struct WrittenZone {
   Lines lines;
   std::map<std::string, std::string> values;
   std::vector<Span> checked;  ///< What the check digits cover, and those digits.
 };
-
-int any_between(int low, int high) {
-  return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
-}
-
-std::string any_text(const std::string& alphabet, int shortest, int longest) {
-  return *rc::gen::container<std::string>(any_between(shortest, longest), rc::gen::elementOf(alphabet));
-}
-
-std::string any_date(int first_year, int last_year) {
-  const auto two_digits = [](int number) { return std::to_string(100 + number).substr(1); };
-  return std::to_string(any_between(first_year, last_year)) + '-' + two_digits(any_between(1, 12)) + '-' +
-         two_digits(any_between(1, 28));
-}
 
 std::string padded(std::string text, int width) {
   std::ranges::replace(text, ' ', kFiller);
@@ -91,18 +72,6 @@ WrittenZone any_zone() {
   zone.lines = {padded(code + values["issuing_state"] + name, width),
                 number_field + values["nationality"] + dates + tail};
   return zone;
-}
-
-/// Runs a property with a fixed seed, so that a failure repeats.
-template <typename Property>
-void expect_property(Property property) {
-  rc::detail::TestParams parameters;
-  parameters.seed = 9303;
-  parameters.maxSuccess = 500;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), parameters);
-  std::ostringstream report;
-  rc::detail::printResultMessage(result, report);
-  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << report.str();
 }
 
 bool passes_as_text(const Lines& lines) {
