@@ -46,7 +46,14 @@ def _bitmap(pixels: Array, masks: tuple[int, int, int, int] | None) -> bytes:
     rows = b"".join(row.tobytes() + bytes(-row.nbytes % 4) for row in pixels)
     size = 124 if masks else 40
     header = struct.pack(
-        "<I2i2HI20x4I", size, width, -height, 1, 8 * pixels.itemsize, 3 if masks else 0, *masks or [0] * 4
+        "<I2i2HI20x4I",
+        size,
+        width,
+        -height,
+        1,
+        8 * pixels.itemsize,
+        3 if masks else 0,
+        *(masks or (0, 0, 0, 0)),
     )
     return (
         struct.pack("<2sI4xI", b"BM", 14 + size + len(rows), 14 + size)
@@ -184,7 +191,8 @@ def write_pages() -> None:
         )
 
     blank = Image.new("1", (64, 64), "white")
-    for suffix, options in [("pdf", {}), ("tif", {"compression": "tiff_adobe_deflate"})]:
+    formats: dict[str, Row] = {"pdf": {}, "tif": {"compression": "tiff_adobe_deflate"}}
+    for suffix, options in formats.items():
         _save_pages(folder / f"two-of-four.{suffix}", [blank, zone, blank, card], **options)
         _save_pages(folder / f"last-of-20.{suffix}", [blank] * 19 + [zone], **options)
         _save_pages(folder / f"21-blank.{suffix}", [blank] * 21, **options)

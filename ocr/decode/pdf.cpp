@@ -137,6 +137,7 @@ std::vector<PageDecoder> open_pdf(Bytes file) {
   for (PdfPage& page : pages) page.may_have_text = may_have_text;
 
   std::vector<PageDecoder> decoders;
+  decoders.reserve(pages.size());
   for (int number = 1; PdfPage & page : pages) {
     decoders.emplace_back([poppler, number = number++, page = std::move(page)](Detail detail) {
       return draw(*poppler, number, page, detail);
