@@ -45,21 +45,9 @@ def _bitmap(pixels: Array, masks: tuple[int, int, int, int] | None) -> bytes:
     height, width = pixels.shape
     rows = b"".join(row.tobytes() + bytes(-row.nbytes % 4) for row in pixels)
     size = 124 if masks else 40
-    header = struct.pack(
-        "<I2i2HI20x4I",
-        size,
-        width,
-        -height,
-        1,
-        8 * pixels.itemsize,
-        3 if masks else 0,
-        *(masks or (0, 0, 0, 0)),
-    )
-    return (
-        struct.pack("<2sI4xI", b"BM", 14 + size + len(rows), 14 + size)
-        + header.ljust(size, b"\0")[:size]
-        + rows
-    )
+    header = struct.pack("<I2i2HI20x", size, width, -height, 1, 8 * pixels.itemsize, 3 if masks else 0)
+    header += struct.pack("<4I", *masks) if masks else b""
+    return struct.pack("<2sI4xI", b"BM", 14 + size + len(rows), 14 + size) + header.ljust(size, b"\0") + rows
 
 
 def _zone(lines: list[str], pitch: int, rows: int) -> Image.Image:
