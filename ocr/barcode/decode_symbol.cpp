@@ -4,7 +4,6 @@
 #include <ZXing/ReadBarcode.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <opencv2/imgproc.hpp>
 #include <string_view>
@@ -24,13 +23,14 @@ using ZXingOptions = ZXing::DecodeHints;
 constexpr int kScale = 3;  // Pixels to a module.
 constexpr int kColumnWidth = kCodewordModules * kScale;
 constexpr int kQuietZone = 8;
-constexpr double kMostRepetition = 0.5;
 
 struct Attempt {
   float spill;      ///< As unblur takes it; zero for a plain threshold, which forgives uneven modules.
   float smoothing;  ///< Along the bars, in lines. It helps against noise, but mixes blurred rows.
 };
 constexpr Attempt kAttempts[] = {{0.17F, 0.6F}, {0, 0.6F}, {0.28F, 0.3F}, {0.1F, 0.9F}};
+constexpr Attempt kAttemptForOrder{0.23F, 0.5F};
+constexpr float kLeastOrder = 4;
 
 /// The columns between the start and stop patterns, flat, with a line for each module of height.
 cv::Mat1f flatten(const Pyramid& pyramid, const Symbol& symbol) {
@@ -48,17 +48,6 @@ cv::Mat1f flatten(const Pyramid& pyramid, const Symbol& symbol) {
   return flat - light;
 }
 
-/// Whether the picture is much the same a column further on, or half way down, as a woven cloth or a ruler
-/// is.
-bool repeats_itself(const cv::Mat1f& flat) {
-  return std::ranges::any_of(std::array{cv::Point(kColumnWidth, 0), cv::Point(0, flat.rows / 2)},
-                             [&](cv::Point shift) {
-                               const cv::Rect first(0, 0, flat.cols - shift.x, flat.rows - shift.y);
-                               return flat(first).dot(flat(first + shift)) >
-                                      kMostRepetition * cv::norm(flat(first)) * cv::norm(flat(first + shift));
-                             });
-}
-
 cv::Mat1b black_and_white(const cv::Mat1f& flat, const Attempt& attempt) {
   cv::Mat1f smooth;
   cv::GaussianBlur(flat, smooth, {}, 0.6, attempt.smoothing);
@@ -72,6 +61,36 @@ cv::Mat1b black_and_white(const cv::Mat1f& flat, const Attempt& attempt) {
   cv::Mat1b bars;
   cv::resize(unblur(modules, attempt.spill), bars, flat.size(), 0, 0, cv::INTER_NEAREST);
   return bars;
+}
+
+/// A codeword's first and third bars less its second and fourth, modulo 9: 0, 3 or 6 unless it is misread.
+int cluster_of(const std::uint8_t* pixels) {
+  int sum = 2 * 9;
+  int bars = 0;
+  for (int x = 0; x < kColumnWidth; x += kScale) {
+    if (pixels[x] != 0) continue;
+    if (x == 0 || pixels[x - kScale] != 0) ++bars;
+    sum += bars % 2 == 1 ? 1 : -1;
+  }
+  return sum % 9;
+}
+
+/// The rows' clusters run 0, 3, 6 from the first row on. Tells by how many standard deviations they do so
+/// more often downwards than upwards, which is near zero for anything but a symbol.
+float row_order(const cv::Mat1b& bars) {
+  int changes = 1;
+  int balance = 0;
+  for (int x = 0; x < bars.cols; x += kColumnWidth) {
+    int last = 0;
+    for (int y = 0; y < bars.rows; ++y) {
+      const int cluster = cluster_of(&bars(y, x));
+      if (cluster % 3 != 0 || cluster == last) continue;
+      ++changes;
+      balance += cluster == (last + 3) % 9 ? 1 : -1;
+      last = cluster;
+    }
+  }
+  return static_cast<float>(balance / std::sqrt(changes));
 }
 
 /// Adds the parts that every symbol shares, which blur or the frame may have taken.
@@ -123,20 +142,19 @@ std::optional<Read> read_with_zxing(const cv::Mat1b& page) {
 }  // namespace
 
 std::optional<DecodedSymbol> decode_symbol(const Pyramid& pyramid, const Symbol& symbol) {
-  const cv::Mat1f flat = flatten(pyramid, symbol);
-  if (repeats_itself(flat)) return std::nullopt;
+  cv::Mat1f flat = flatten(pyramid, symbol);
+  const float order = row_order(black_and_white(flat, kAttemptForOrder));
+  if (std::abs(order) < kLeastOrder) return std::nullopt;
+  const bool mirrored = order < 0;
+  if (mirrored) cv::flip(flat, flat, 0);
+
   std::optional<std::string> unconfirmed;
   for (const Attempt& attempt : kAttempts) {
-    cv::Mat1b page = redraw(black_and_white(flat, attempt));
-    for (const bool mirrored : {false, true}) {
-      if (mirrored) cv::flip(page, page, 0);
-      std::optional<Read> read = read_with_zxing(page);
-      if (!read) continue;
-      if (read->is_well_protected || read->bytes == unconfirmed)
-        return DecodedSymbol{std::move(read->bytes), mirrored};
-      unconfirmed = std::move(read->bytes);
-      break;
-    }
+    std::optional<Read> read = read_with_zxing(redraw(black_and_white(flat, attempt)));
+    if (!read) continue;
+    if (read->is_well_protected || read->bytes == unconfirmed)
+      return DecodedSymbol{std::move(read->bytes), mirrored};
+    unconfirmed = std::move(read->bytes);
   }
   return std::nullopt;
 }
