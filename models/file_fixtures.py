@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from .fixtures import FIXTURES, ID_CARD, PASSPORT, Row, emptied, seeded
+from .fixtures import FIXTURES, ID_CARD, PASSPORT, Row, _seeded, emptied
 from .render.raster import Array
 from .render.scenes import Shot, photograph
 
@@ -40,18 +40,18 @@ def _interlaced_png(grey: Array) -> bytes:
     )
 
 
-def _bitmap(pixels: Array, masks: tuple[int, int, int, int] | None) -> bytes:
+def _bitmap(pixels: Array, masks: tuple[int, ...] = ()) -> bytes:
     """Of 16 or 32 bits, top row first, with bit fields or without. Pillow writes neither."""
     height, width = pixels.shape
     rows = b"".join(row.tobytes() + bytes(-row.nbytes % 4) for row in pixels)
     size = 124 if masks else 40
     header = struct.pack("<I2i2HI20x", size, width, -height, 1, 8 * pixels.itemsize, 3 if masks else 0)
-    header += struct.pack("<4I", *masks) if masks else b""
+    header += struct.pack(f"<{len(masks)}I", *masks)
     return struct.pack("<2sI4xI", b"BM", 14 + size + len(rows), 14 + size) + header.ljust(size, b"\0") + rows
 
 
 def _zone(lines: list[str], pitch: int, rows: int) -> Image.Image:
-    photo = photograph(*seeded("formats"), lines, Shot(pitch=pitch, margin=1, desk=False))[0]
+    photo = photograph(*_seeded("formats"), lines, Shot(pitch=pitch, margin=1, desk=False))[0]
     return Image.fromarray(photo[-rows:])
 
 
@@ -101,7 +101,7 @@ def write_formats() -> None:
         subprocess.run(["heif-enc", "-q", "70", *flags, "-o", heic, folder / f"{name}.png"], check=True)
     (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
     levels = np.asarray(grey).astype(np.uint16)
-    (folder / "555.bmp").write_bytes(_bitmap((levels >> 3) * 0x421, None))
+    (folder / "555.bmp").write_bytes(_bitmap((levels >> 3) * 0x421))
     (folder / "565.bmp").write_bytes(_bitmap((levels >> 3) * 0x841, (0xF800, 0x7E0, 0x1F, 0)))
     opacity = (255 - levels).astype(np.uint32) << 24
     (folder / "transparent.bmp").write_bytes(_bitmap(opacity, (0xFF0000, 0xFF00, 0xFF, 0xFF000000)))
