@@ -96,9 +96,10 @@ def write_formats() -> None:
             files[f"exif-{orientation}.{suffix}"] = (grey.transpose(method), {"exif": exif.tobytes()})
     for file, (image, options) in files.items():
         image.save(folder / file, **options)
-    for name, flags in [("colour", []), ("transparent", []), ("16-bit", ["--bit-depth", "10"])]:
-        heic = folder / f"{'10-bit' if flags else name}.heic"
-        subprocess.run(["heif-enc", "-q", "70", *flags, "-o", heic, folder / f"{name}.png"], check=True)
+    for name, source in [("colour", "colour"), ("transparent", "transparent"), ("10-bit", "16-bit")]:
+        # The depth applies only to a source of over eight bits.
+        encode = ["heif-enc", "-q", "70", "--bit-depth", "10", "-o", f"{name}.heic", f"{source}.png"]
+        subprocess.run(encode, cwd=folder, check=True)
     (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
     levels = np.asarray(grey).astype(np.uint16)
     (folder / "555.bmp").write_bytes(_bitmap((levels >> 3) * 0x421))
