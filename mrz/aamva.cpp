@@ -68,7 +68,7 @@ std::string iso_date(std::string_view value) {
   constexpr std::size_t kDigits = 8;
   if (value.size() < kDigits || (value.size() > kDigits && is_digit(value[kDigits]))) return {};
   std::string digits(value.substr(0, kDigits));
-  if (digits.substr(0, 2) <= "12") std::ranges::rotate(digits, digits.begin() + 4);
+  if (digits.substr(0, 2) <= "12") digits = digits.substr(4) + digits.substr(0, 4);
   const std::string iso = digits.substr(0, 4) + '-' + digits.substr(4, 2) + '-' + digits.substr(6);
   // Cards that never expire have years such as 9999.
   return parse_iso_date(iso) && iso >= "1900" && iso < "2200" ? iso : "";

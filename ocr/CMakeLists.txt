@@ -1,4 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libpng libwebp libwebpdemux libheif libtiff-4 lept libexif)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libturbojpeg libpng libwebp libwebpdemux libheif libtiff-4 lept libexif)
 pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(ZXING REQUIRED IMPORTED_TARGET zxing)
 
@@ -20,7 +20,7 @@ add_library(idlens_ocr STATIC
   decode/bmp.cpp
   decode/child_process.cpp
   decode/decode_image.cpp
-  decode/grey.cpp
+  decode/pixels.cpp
   decode/heic.cpp
   decode/jpeg.cpp
   decode/orientation.cpp
@@ -34,6 +34,12 @@ add_library(idlens_ocr STATIC
   net/layer.cpp
   net/models.cpp
   net/network.cpp
+  pictures/cut_pictures.cpp
+  pictures/encode_jpeg.cpp
+  pictures/estimate_outline.cpp
+  pictures/find_edges.cpp
+  pictures/find_heads.cpp
+  pictures/flatten.cpp
   zone/arrange_rows.cpp
   zone/choose_text.cpp
   zone/cut_sides.cpp
@@ -59,6 +65,12 @@ set(MODELS ${PROJECT_SOURCE_DIR}/models)
 set_source_files_properties(net/models.cpp PROPERTIES
   COMPILE_DEFINITIONS IDLENS_MODELS="${MODELS}"
   OBJECT_DEPENDS "${MODELS}/finder.weights;${MODELS}/spotter.weights;${MODELS}/reader.weights")
+
+find_file(HEAD_CASCADE haarcascade_frontalface_alt2.xml PATHS ${CMAKE_SYSTEM_PREFIX_PATH} ${CMAKE_PREFIX_PATH}
+  PATH_SUFFIXES share/opencv4/haarcascades REQUIRED)
+set_source_files_properties(pictures/find_heads.cpp PROPERTIES
+  COMPILE_DEFINITIONS IDLENS_HEAD_CASCADE="${HEAD_CASCADE}"
+  OBJECT_DEPENDS ${HEAD_CASCADE})
 
 if(IDLENS_BUILD_TESTS)
   add_executable(draw_stages tools/draw_stages.cpp)

@@ -20,6 +20,8 @@ enum class Mode : std::uint8_t {
 struct ReadOptions {
   std::chrono::year_month_day today;  ///< Settles the centuries of dates.
   Mode mode = Mode::kFull;
+  bool cut_portrait = false;
+  bool cut_document = false;
 };
 
 /// A value from the print or the barcode.
@@ -37,8 +39,14 @@ struct Face {
   /// One of mrz::Document's kinds, by the printed title or the barcode; empty when neither tells.
   std::string_view kind;
   bool marked_specimen = false;           ///< The page says SPECIMEN, or the like.
+  std::optional<Quad> outline;            ///< An estimate, from the zone or from how far the print reaches.
   std::vector<Side> sides_cutting_print;  ///< Where the frame cuts off a printed value.
   int page = 1;                           ///< Of a PDF or TIFF file.
+
+  /// Upright and in colour. Each is empty unless it was asked for and found.
+  std::string portrait_jpeg;
+  std::string document_jpeg;
+  float portrait_share = 0;  ///< Of the document's area. Known when either picture was asked for.
 
   [[nodiscard]] bool is_empty() const {
     return zone.verdict == Verdict::kAbsent && print.empty() && barcode.empty();

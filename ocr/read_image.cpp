@@ -6,6 +6,7 @@
 
 #include "ocr/decode/decode_image.h"
 #include "ocr/decode/orientation.h"
+#include "ocr/pictures/cut_pictures.h"
 #include "ocr/read_page.h"
 
 namespace idlens::ocr {
@@ -20,7 +21,7 @@ bool wants_more_detail(const Reading& reading) {
   return std::hypot(box[1].x - box[0].x, box[1].y - box[0].y) < kAmplePitch;
 }
 
-void make_boxes_upright(Face& face, const GreyImage& image) {
+void make_boxes_upright(Face& face, const DecodedImage& image) {
   const auto turn = [&](Quad& box) {
     for (Point& corner : box) {
       corner = to_upright({corner.x * image.reduction.width, corner.y * image.reduction.height},
@@ -37,16 +38,30 @@ void make_boxes_upright(Face& face, const GreyImage& image) {
   }
 }
 
+/// Reading needs no colour, so the page is decoded again. The faces' boxes are in pixels of `read_size`.
+std::optional<ImageError> add_pictures(const Page& page, cv::Size read_size, const ReadOptions& options,
+                                       std::vector<Face>& faces) {
+  if (!(options.cut_portrait || options.cut_document) || std::ranges::all_of(faces, &Face::is_empty))
+    return std::nullopt;
+  std::variant<DecodedImage, ImageError> decoded = page(Detail::kColour);
+  if (auto* error = std::get_if<ImageError>(&decoded)) return std::move(*error);
+  const cv::Mat3b rgb = std::get<DecodedImage>(decoded).pixels;
+  for (Face& face : faces) cut_pictures(rgb, static_cast<float>(rgb.cols) / read_size.width, options, face);
+  return std::nullopt;
+}
+
 std::variant<std::vector<Face>, ImageError> read_in(Detail detail, const Page& page,
                                                     const ReadOptions& options) {
-  std::variant<GreyImage, ImageError> decoded = page(detail);
+  std::variant<DecodedImage, ImageError> decoded = page(detail);
   if (auto* error = std::get_if<ImageError>(&decoded)) return std::move(*error);
-  auto& image = std::get<GreyImage>(decoded);
+  auto& image = std::get<DecodedImage>(decoded);
 
   std::vector<Face> faces = read_page(image.pixels, options);
+  const cv::Size read_size = image.pixels.size();
   image.pixels.release();
   if (image.is_reduced() && wants_more_detail(faces.front().zone))
     return read_in(Detail::kFull, page, options);
+  if (auto error = add_pictures(page, read_size, options, faces)) return std::move(*error);
   for (Face& face : faces) make_boxes_upright(face, image);
   return faces;
 }

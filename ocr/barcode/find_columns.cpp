@@ -84,7 +84,7 @@ std::vector<Peak> peaks_of(const cv::Mat1f& profiles, float sign) {
   for (int row = 0; row < profiles.rows; ++row) {
     for (int x = 0; x < profiles.cols; ++x) {
       const float height = sign * profiles(row, x);
-      if (height > tops[x].height) tops[x] = {x, height, (row - profiles.rows / 2) * kLeanStep};
+      if (height > tops[x].height) tops[x] = {x, height, (row - (profiles.rows - 1) / 2.F) * kLeanStep};
     }
   }
   std::vector<Peak> peaks;

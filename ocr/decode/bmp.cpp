@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
-#include "ocr/decode/grey.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -42,54 +42,60 @@ constexpr std::uint32_t kSizeWithAlphaMask = 56;
 constexpr std::uint32_t kUncompressed = 0;
 constexpr std::uint32_t kBitFields = 3;
 
-cv::Mat1b from_palette(Bytes file) {
+cv::Mat from_palette(Bytes file, Detail detail) {
   [[maybe_unused]] static const bool silenced = (leptSetStderrHandler([](const char* /*message*/) {}), true);
-  const OwnedPix grey = checked(pixConvertTo8(checked(pixReadMemBmp(file.data(), file.size())).get(), 0));
-  pixEndianByteSwap(grey.get());
-  const cv::Mat1b pixels(pixGetHeight(grey.get()), pixGetWidth(grey.get()),
-                         reinterpret_cast<std::uint8_t*>(pixGetData(grey.get())), 4 * pixGetWpl(grey.get()));
-  return pixels.clone();
+  const bool in_colour = detail == Detail::kColour;
+  const OwnedPix stored = checked(pixReadMemBmp(file.data(), file.size()));
+  const OwnedPix pix = checked(in_colour ? pixConvertTo32(stored.get()) : pixConvertTo8(stored.get(), 0));
+  pixEndianByteSwap(pix.get());
+  const cv::Mat pixels(pixGetHeight(pix.get()), pixGetWidth(pix.get()), in_colour ? CV_8UC4 : CV_8UC1,
+                       pixGetData(pix.get()), 4 * pixGetWpl(pix.get()));
+  if (!in_colour) return pixels.clone();
+  cv::Mat rgb;
+  cv::cvtColor(pixels, rgb, cv::COLOR_RGBA2RGB);
+  return rgb;
 }
 
-cv::ColorConversionCodes conversion_for(const Header& header) {
+/// To grey, and to RGB.
+std::pair<int, int> conversions_for(const Header& header) {
   const auto has = [&](int depth, const Masks& masks) {
     return header.depth == depth && (header.compression == kUncompressed || header.masks == masks);
   };
-  if (has(16, {0x7C00, 0x3E0, 0x1F})) return cv::COLOR_BGR5552GRAY;
-  if (has(16, {0xF800, 0x7E0, 0x1F})) return cv::COLOR_BGR5652GRAY;
+  if (has(16, {0x7C00, 0x3E0, 0x1F})) return {cv::COLOR_BGR5552GRAY, cv::COLOR_BGR5552RGB};
+  if (has(16, {0xF800, 0x7E0, 0x1F})) return {cv::COLOR_BGR5652GRAY, cv::COLOR_BGR5652RGB};
   require_known_kind(has(24, {0xFF0000, 0xFF00, 0xFF}) || has(32, {0xFF0000, 0xFF00, 0xFF}));
-  return cv::COLOR_BGR2GRAY;
+  return {cv::COLOR_BGR2GRAY, header.depth == 24 ? cv::COLOR_BGR2RGB : cv::COLOR_BGRA2RGB};
 }
 
 /// Leptonica refuses bit fields, and takes 16-bit colour for grey.
-cv::Mat1b from_colours(Bytes file, const Header& header) {
-  const cv::ColorConversionCodes conversion = conversion_for(header);
+cv::Mat from_colours(Bytes file, const Header& header, Detail detail) {
+  const auto [to_grey, to_rgb] = conversions_for(header);
   const int height = std::abs(header.height);
   const std::size_t stride = (std::size_t{header.depth} * header.width + 31) / 32 * 4;
   require_intact(header.pixels_offset + stride * height <= file.size());
   const cv::Mat colours(height, header.width, CV_8UC(header.depth / 8),
                         const_cast<std::uint8_t*>(file.data()) + header.pixels_offset, stride);
-  cv::Mat1b grey;
-  cv::cvtColor(colours, grey, conversion);
+  cv::Mat pixels;
+  cv::cvtColor(colours, pixels, detail == Detail::kColour ? to_rgb : to_grey);
   // Otherwise the fourth byte of a pixel is unused, and often zero.
   if (header.depth == 32 && header.compression == kBitFields && header.size >= kSizeWithAlphaMask &&
       header.alpha_mask == 0xFF000000) {
-    lay_over_white(grey, colours.data + 3, stride, 4);
+    lay_over_white(pixels, colours.data + 3, stride, 4);
   }
-  if (header.height > 0) cv::flip(grey, grey, 0);
-  return grey;
+  if (header.height > 0) cv::flip(pixels, pixels, 0);
+  return pixels;
 }
 
 }  // namespace
 
-GreyImage decode_bmp(Bytes file, Detail /*detail*/) {
+DecodedImage decode_bmp(Bytes file, Detail detail) {
   Header header{};
   require_intact(file.size() >= kHeaderOffset + offsetof(Header, masks));
   std::memcpy(&header, file.data() + kHeaderOffset, std::min(sizeof header, file.size() - kHeaderOffset));
   require_known_kind(header.size >= 40);
   require_allowed_size(header.width, std::abs(std::int64_t{header.height}));
   require_known_kind(header.compression == kUncompressed || header.compression == kBitFields);
-  return {header.depth <= 8 ? from_palette(file) : from_colours(file, header)};
+  return {header.depth <= 8 ? from_palette(file, detail) : from_colours(file, header, detail)};
 }
 
 }  // namespace idlens::ocr

@@ -50,9 +50,13 @@ inline std::string_view as_text(Bytes file) {
   return {reinterpret_cast<const char*>(file.data()), file.size()};
 }
 
+/// Of a JPEG or a PDF page in colour, before it is halved.
+inline constexpr int kMostColourPixels = 20'000'000;
+
 /// From 6 megapixels on, nearly every document in a picture is large enough to read at half size.
 inline int reduction_for(Detail detail, double pixels) {
-  return detail == Detail::kQuick && pixels >= 6'000'000 ? 2 : 1;
+  if (detail == Detail::kFull) return 1;
+  return pixels >= (detail == Detail::kQuick ? 6'000'000 : kMostColourPixels) ? 2 : 1;
 }
 
 /// Turns the long jump by which a C library reports an error into a DecodeFailure.
@@ -70,13 +74,13 @@ class LongJumpErrors {
   std::jmp_buf escape_{};
 };
 
-GreyImage decode_jpeg(Bytes file, Detail detail);
-GreyImage decode_png(Bytes file, Detail detail);
-GreyImage decode_webp(Bytes file, Detail detail);
-GreyImage decode_heic(Bytes file, Detail detail);
-GreyImage decode_bmp(Bytes file, Detail detail);
+DecodedImage decode_jpeg(Bytes file, Detail detail);
+DecodedImage decode_png(Bytes file, Detail detail);
+DecodedImage decode_webp(Bytes file, Detail detail);
+DecodedImage decode_heic(Bytes file, Detail detail);
+DecodedImage decode_bmp(Bytes file, Detail detail);
 
-using PageDecoder = std::function<GreyImage(Detail)>;
+using PageDecoder = std::function<DecodedImage(Detail)>;
 
 std::vector<PageDecoder> open_tiff(Bytes file);
 std::vector<PageDecoder> open_pdf(Bytes file);

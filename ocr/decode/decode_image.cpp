@@ -13,7 +13,7 @@ namespace {
 using namespace std::string_view_literals;
 using Code = ImageError::Code;
 
-template <GreyImage (*Decode)(Bytes, Detail)>
+template <DecodedImage (*Decode)(Bytes, Detail)>
 std::vector<PageDecoder> one_page(Bytes file) {
   return {[file](Detail detail) { return Decode(file, detail); }};
 }

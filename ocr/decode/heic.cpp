@@ -6,7 +6,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
-#include "ocr/decode/grey.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -25,28 +25,28 @@ cv::Mat1b plane_of(heif_image* image, heif_channel channel) {
   return plane;
 }
 
-cv::Mat1b grey_of(heif_image* image) {
+cv::Mat pixels_of(heif_image* image, Detail detail) {
   const cv::Mat1b red = plane_of(image, heif_channel_R);
   const cv::Mat1b green = plane_of(image, heif_channel_G);
   const cv::Mat1b blue = plane_of(image, heif_channel_B);
   require_intact(red.size() == green.size() && red.size() == blue.size());
-  cv::Mat1b grey(red.size());
+  cv::Mat pixels = blank_pixels(red.size(), detail);
   cv::Mat colours;
-  for (int y = 0; y < grey.rows; ++y) {
+  for (int y = 0; y < pixels.rows; ++y) {
     cv::merge(std::array<cv::Mat, 3>{red.row(y), green.row(y), blue.row(y)}, colours);
-    to_grey(colours, grey.row(y));
+    copy_pixels(colours, pixels.row(y));
   }
   if (heif_image_has_channel(image, heif_channel_Alpha) != 0) {
     cv::Mat1b alpha;
-    cv::resize(plane_of(image, heif_channel_Alpha), alpha, grey.size());
-    lay_over_white(grey, alpha.data, alpha.step, 1);
+    cv::resize(plane_of(image, heif_channel_Alpha), alpha, pixels.size());
+    lay_over_white(pixels, alpha.data, alpha.step, 1);
   }
-  return grey;
+  return pixels;
 }
 
 }  // namespace
 
-GreyImage decode_heic(Bytes file, Detail /*detail*/) {
+DecodedImage decode_heic(Bytes file, Detail detail) {
   // libheif would otherwise register its codecs on first use, in whichever threads come at once.
   [[maybe_unused]] static const heif_error initialised = heif_init(nullptr);
   const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
@@ -65,7 +65,7 @@ GreyImage decode_heic(Bytes file, Detail /*detail*/) {
   heif_image* decoded = nullptr;
   require_ok(heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_444, nullptr));
   const std::unique_ptr<heif_image, decltype(&heif_image_release)> owner(decoded, heif_image_release);
-  return {grey_of(decoded)};
+  return {pixels_of(decoded, detail)};
 }
 
 }  // namespace idlens::ocr

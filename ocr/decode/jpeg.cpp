@@ -4,10 +4,10 @@
 #include <jpeglib.h>
 
 #include <cstring>
-#include <vector>
 
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/orientation.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -58,17 +58,16 @@ int orientation_of(const jpeg_decompress_struct& info) {
   return 1;
 }
 
-void inks_to_grey(const std::uint8_t* inks, bool inverted, std::span<std::uint8_t> grey) {
-  for (std::uint8_t& pixel : grey) {
-    const auto light = [&](int ink) { return inverted ? inks[ink] : 255 - inks[ink]; };
-    pixel = (77 * light(0) + 150 * light(1) + 29 * light(2)) * light(3) / (256 * 255);
-    inks += 4;
+void inks_to_rgb(const cv::Mat4b& inks, bool inverted, cv::Mat3b& rgb) {
+  for (int x = 0; x < inks.cols; ++x) {
+    const cv::Vec4b light = inverted ? inks(0, x) : cv::Vec4b::all(255) - inks(0, x);
+    for (int channel = 0; channel < 3; ++channel) rgb(0, x)[channel] = light[channel] * light[3] / 255;
   }
 }
 
 }  // namespace
 
-GreyImage decode_jpeg(Bytes file, Detail detail) {
+DecodedImage decode_jpeg(Bytes file, Detail detail) {
   Decompressor jpeg;
   jpeg_decompress_struct& info = jpeg.info;
   jpeg.errors.attempt([&] {
@@ -79,22 +78,24 @@ GreyImage decode_jpeg(Bytes file, Detail detail) {
   require_allowed_size(info.image_width, info.image_height);
 
   const bool has_inks = info.num_components == 4;
-  info.out_color_space = has_inks ? JCS_CMYK : JCS_GRAYSCALE;
+  info.out_color_space = has_inks ? JCS_CMYK : detail == Detail::kColour ? JCS_RGB : JCS_GRAYSCALE;
   const cv::Size stored_size(static_cast<int>(info.image_width), static_cast<int>(info.image_height));
   const int reduction = reduction_for(detail, stored_size.area());
   info.scale_denom = reduction;
   jpeg.errors.attempt([&] { jpeg_calc_output_dimensions(&info); });
-  GreyImage image{cv::Mat1b(static_cast<int>(info.output_height), static_cast<int>(info.output_width)),
-                  orientation_of(info), cv::Size2f(reduction, reduction), stored_size};
-  std::vector<std::uint8_t> inks(has_inks ? 4 * info.output_width : 0);
-  jpeg.errors.attempt([&] {
-    jpeg_start_decompress(&info);
-    for (int y = 0; y < image.pixels.rows; ++y) {
-      JSAMPROW row = has_inks ? inks.data() : image.pixels[y];
-      jpeg_read_scanlines(&info, &row, 1);
-      if (has_inks) inks_to_grey(row, info.saw_Adobe_marker != 0, {image.pixels[y], info.output_width});
-    }
-  });
+  const cv::Size size(static_cast<int>(info.output_width), static_cast<int>(info.output_height));
+  DecodedImage image{blank_pixels(size, detail), orientation_of(info), cv::Size2f(reduction, reduction),
+                     stored_size};
+  const cv::Mat4b inks(1, size.width);
+  cv::Mat3b rgb(1, size.width);
+  jpeg.errors.attempt([&] { jpeg_start_decompress(&info); });
+  for (int y = 0; y < size.height; ++y) {
+    JSAMPROW row = has_inks ? inks.data : image.pixels.ptr(y);
+    jpeg.errors.attempt([&] { jpeg_read_scanlines(&info, &row, 1); });
+    if (!has_inks) continue;
+    inks_to_rgb(inks, info.saw_Adobe_marker != 0, rgb);
+    copy_pixels(rgb, image.pixels.row(y));
+  }
   return image;
 }
 

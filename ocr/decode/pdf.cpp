@@ -1,4 +1,5 @@
 // Poppler is large, and its licence is the GPL, so its programs are run instead of its library.
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <iterator>
@@ -8,6 +9,7 @@
 #include "ocr/decode/child_process.h"
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/pdf_resolution.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -19,7 +21,8 @@ using std::chrono::steady_clock;
 constexpr std::chrono::seconds kTimeForFile{60};
 constexpr std::chrono::seconds kProcessorTimeForPage{10};
 constexpr std::size_t kMemoryBytes = std::size_t{1} << 30;
-constexpr auto kOutputBytes = static_cast<std::size_t>(1.1 * kMostPdfPagePixels);
+constexpr auto kOutputBytes =
+    static_cast<std::size_t>(1.1 * std::max<double>(kMostPdfPagePixels, 3 * kMostColourPixels));
 constexpr double kPointsPerInch = 72;
 /// The format allows 200, but converters write a point for each pixel of a photo.
 constexpr double kLongestInches = 2000;
@@ -106,22 +109,26 @@ void add_pictures(Poppler& poppler, std::vector<PdfPage>& pages) {
   }
 }
 
-cv::Mat1b from_pgm(std::string file) {
+/// From a PGM or PPM file.
+cv::Mat from_netpbm(const std::string& file, Detail detail) {
   cv::Size size;
-  require_intact(std::sscanf(file.substr(0, 32).c_str(), "P5 %d %d", &size.width, &size.height) == 2);
+  require_intact(std::sscanf(file.substr(0, 32).c_str(), "P%*d %d %d", &size.width, &size.height) == 2);
   require_allowed_size(size.width, size.height);
-  require_intact(size.area() < std::ssize(file));
-  auto* pixels = reinterpret_cast<std::uint8_t*>(file.data() + file.size() - size.area());
-  return cv::Mat1b(size.height, size.width, pixels).clone();
+  cv::Mat pixels = blank_pixels(size, detail);
+  const std::size_t bytes = pixels.total() * pixels.channels();
+  require_intact(bytes < file.size());
+  file.copy(pixels.ptr<char>(), bytes, file.size() - bytes);
+  return pixels;
 }
 
-GreyImage draw(Poppler& poppler, int number, const PdfPage& page, Detail detail) {
+DecodedImage draw(Poppler& poppler, int number, const PdfPage& page, Detail detail) {
   const double dots_per_inch = dots_per_inch_for(page);
   const int reduction = reduction_for(detail, page.inches.area() * dots_per_inch * dots_per_inch);
   // A hair under, or Poppler stretches a picture that fills the page by one pixel, which blurs it.
   const std::string resolution = std::to_string(dots_per_inch / reduction * 0.99998);
-  const cv::Mat1b pixels =
-      from_pgm(poppler.run({"pdftoppm", "-gray", "-cropbox", "-r", resolution}, number, number));
+  std::vector<std::string> command{"pdftoppm", "-cropbox", "-r", resolution};
+  if (detail != Detail::kColour) command.emplace_back("-gray");
+  const cv::Mat pixels = from_netpbm(poppler.run(std::move(command), number, number), detail);
   return {pixels, 1, cv::Size2f(reduction, reduction), pixels.size() * reduction};
 }
 

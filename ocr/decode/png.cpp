@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "ocr/decode/codecs.h"
-#include "ocr/decode/grey.h"
 #include "ocr/decode/orientation.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -57,24 +57,25 @@ void read_header(png_structp png, png_infop info) {
   png_read_update_info(png, info);
 }
 
-/// Row by row, so that the colour picture never exists whole.
-void read_pixels(PngReader& reader, cv::Mat1b& pixels) {
+/// Row by row, so that the picture never exists whole in more channels than were asked for.
+void read_pixels(PngReader& reader, cv::Mat& pixels) {
   const cv::Mat row = cv::Mat::zeros(1, pixels.cols, CV_8UC(png_get_channels(reader.png, reader.info)));
-  const auto read_row = [&](const cv::Mat1b& grey) {
+  const auto read_row = [&](const cv::Mat& target) {
     reader.errors.attempt([&] { png_read_row(reader.png, row.data, nullptr); });
-    to_grey(row, grey);
+    copy_pixels(row, target);
   };
   if (png_get_interlace_type(reader.png, reader.info) == PNG_INTERLACE_NONE) {
     for (int y = 0; y < pixels.rows; ++y) read_row(pixels.row(y));
     return;
   }
-  const cv::Mat1b sparse(1, pixels.cols);
+  const cv::Mat sparse(1, pixels.cols, pixels.type());
   for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; ++pass) {
     const int columns = PNG_PASS_COLS(pixels.cols, pass);
     for (int y = 0; columns > 0 && y < PNG_PASS_ROWS(pixels.rows, pass); ++y) {
       read_row(sparse);
       for (int x = 0; x < columns; ++x) {
-        pixels(PNG_ROW_FROM_PASS_ROW(y, pass), PNG_COL_FROM_PASS_COL(x, pass)) = sparse(x);
+        std::copy_n(sparse.ptr(0, x), pixels.channels(),
+                    pixels.ptr(PNG_ROW_FROM_PASS_ROW(y, pass), PNG_COL_FROM_PASS_COL(x, pass)));
       }
     }
   }
@@ -82,14 +83,14 @@ void read_pixels(PngReader& reader, cv::Mat1b& pixels) {
 
 }  // namespace
 
-GreyImage decode_png(Bytes file, Detail /*detail*/) {
+DecodedImage decode_png(Bytes file, Detail detail) {
   PngReader reader(file);
   reader.errors.attempt([&] { read_header(reader.png, reader.info); });
   const png_uint_32 width = png_get_image_width(reader.png, reader.info);
   const png_uint_32 height = png_get_image_height(reader.png, reader.info);
   require_allowed_size(width, height);
 
-  GreyImage image{cv::Mat1b(static_cast<int>(height), static_cast<int>(width))};
+  DecodedImage image{blank_pixels({static_cast<int>(width), static_cast<int>(height)}, detail)};
   read_pixels(reader, image.pixels);
   // The EXIF chunk may follow the pixels.
   reader.errors.attempt([&] { png_read_end(reader.png, reader.info); });

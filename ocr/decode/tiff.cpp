@@ -7,7 +7,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "ocr/decode/codecs.h"
-#include "ocr/decode/grey.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -86,7 +86,7 @@ int band_rows(TIFF* tiff, int height) {
 }
 
 /// Any kind of pixel, by way of RGBA. In bands, so that the colour picture need not exist whole.
-void read_bands(TIFF* tiff, cv::Mat1b& pixels) {
+void read_bands(TIFF* tiff, cv::Mat& pixels) {
   TIFFRGBAImage reader{};
   char unused_message[1024];
   require_known_kind(TIFFRGBAImageBegin(&reader, tiff, 1, unused_message) != 0);
@@ -97,7 +97,7 @@ void read_bands(TIFF* tiff, cv::Mat1b& pixels) {
     const int rows = std::min(band.rows, pixels.rows - top);
     reader.row_offset = top;
     require_intact(TIFFRGBAImageGet(&reader, band.ptr<std::uint32_t>(), reader.width, rows) != 0);
-    to_grey(band.rowRange(0, rows), pixels.rowRange(top, top + rows));
+    copy_pixels(band.rowRange(0, rows), pixels.rowRange(top, top + rows));
   }
 }
 
@@ -125,7 +125,7 @@ constexpr auto kUnpacked = [] {
 }();
 
 /// Several times quicker than by way of RGBA.
-void read_plain_rows(TIFF* tiff, cv::Mat1b& pixels) {
+void read_plain_rows(TIFF* tiff, cv::Mat& pixels) {
   const bool is_packed = field<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 1;
   const int flip = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? 255 : 0;
   std::vector<std::uint8_t> stored(TIFFScanlineSize(tiff));
@@ -136,16 +136,17 @@ void read_plain_rows(TIFF* tiff, cv::Mat1b& pixels) {
   for (int y = 0; y < pixels.rows; ++y) {
     require_intact(TIFFReadScanline(tiff, stored.data(), y) == 1);
     for (std::size_t i = 0; i < unpacked.size(); ++i) unpacked[i] = kUnpacked[stored[i] ^ flip];
-    to_grey(row, pixels.row(y));
+    copy_pixels(row, pixels.row(y));
   }
 }
 
-GreyImage decode_directory(Bytes file, tdir_t directory) {
+DecodedImage decode_directory(Bytes file, tdir_t directory, Detail detail) {
   Source source{file};
   const auto tiff = open_source(source);
   require_intact(TIFFSetDirectory(tiff.get(), directory) != 0);
   const int orientation = field<std::uint16_t>(tiff.get(), TIFFTAG_ORIENTATION);
-  GreyImage image{cv::Mat1b(stored_size(tiff.get())), orientation >= 1 && orientation <= 8 ? orientation : 1};
+  DecodedImage image{blank_pixels(stored_size(tiff.get()), detail),
+                     orientation >= 1 && orientation <= 8 ? orientation : 1};
   if (has_plain_rows(tiff.get())) {
     read_plain_rows(tiff.get(), image.pixels);
   } else {
@@ -172,7 +173,7 @@ std::vector<PageDecoder> open_tiff(Bytes file) {
     require_allowed_pages(1 + directory / 4);
     if ((field<std::uint32_t>(tiff.get(), TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) ==
         0) {
-      pages.emplace_back([=](Detail /*detail*/) { return decode_directory(file, directory); });
+      pages.emplace_back([=](Detail detail) { return decode_directory(file, directory, detail); });
       pixels += square_size(tiff.get()).area();
     }
     if (TIFFLastDirectory(tiff.get()) != 0) break;

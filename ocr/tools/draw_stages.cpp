@@ -122,7 +122,7 @@ int run(const char* input, const char* output) {
     return 1;
   }
   cv::Mat picture;
-  cv::vconcat(draw_stages(std::get_if<GreyImage>(&decoded)->pixels), picture);
+  cv::vconcat(draw_stages(std::get_if<DecodedImage>(&decoded)->pixels), picture);
   return write_png(picture, output) ? 0 : 1;
 }
 

@@ -1,4 +1,5 @@
 #include "server/scan/result.h"
+#include "server/base64.h"
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
@@ -240,6 +241,20 @@ OrderedJson other_documents_section(const std::vector<OtherFace>& others) {
 
 OrderedJson no_images() { return {{"main_photo", nullptr}, {"document_crop", nullptr}}; }
 
+OrderedJson images_section(const MergedDocument& document) {
+  // A face that nothing ties to the document may be someone else's.
+  std::vector<const FoundFace*> faces = document.faces;
+  std::erase(faces, document.untied);
+  // People mean the side with the portrait. The other may have a small copy of it.
+  std::ranges::stable_sort(faces, std::greater(), &FoundFace::portrait_share);
+  const auto url_of = [&](std::string ocr::Face::*jpeg) -> OrderedJson {
+    if (faces.empty() || (faces.front()->*jpeg).empty()) return nullptr;
+    return "data:image/jpeg;base64," + encode_base64(faces.front()->*jpeg);
+  };
+  return {{"main_photo", url_of(&ocr::Face::portrait_jpeg)},
+          {"document_crop", url_of(&ocr::Face::document_jpeg)}};
+}
+
 }  // namespace
 
 OrderedJson result_of(std::vector<FoundFace> faces, const ScanContext& context) {
@@ -260,7 +275,7 @@ OrderedJson result_of(std::vector<FoundFace> faces, const ScanContext& context) 
           {"authenticity", authenticity_section(checks, document)},
           {"other_documents", other_documents_section(document.others)},
           {"retake", retake_section(faults, context)},
-          {"images", no_images()}};
+          {"images", images_section(document)}};
 }
 
 OrderedJson result_of(const mrz::ParsedText& text, const ScanContext& context) {

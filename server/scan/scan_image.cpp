@@ -55,7 +55,8 @@ Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys
                      "expect_country is not a known state's three-letter code, such as DEU or GBR."};
     }
   }
-  const ocr::ReadOptions options{context.today(), request.mode};
+  const ocr::ReadOptions options{context.today(), request.mode, request.return_portrait,
+                                 request.return_document_crop};
   std::vector<FoundFace> faces;
   for (const Image image : {Image::kFront, Image::kBack}) {
     const ImageSource& source = image == Image::kFront ? request.front : request.back;

@@ -1,5 +1,7 @@
 // The official MCP client against the built server. The client holds every result to its output schema.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { filesUnder, temporaryFolder, withServer } from "./support/program.js";
@@ -80,6 +82,39 @@ test("image_path reads a card inside the image root", () =>
     assert.deepEqual(result.structuredContent.mrz.lines, idCard.mrz);
     assert.equal(result.structuredContent.mrz.layout, "TD1");
     assert.deepEqual(JSON.parse(result.content[1].text), result.structuredContent);
+  }));
+
+test("the portrait and the crop are JPEG blocks, and neither is stored", () =>
+  withServer({ args }, async (server) => {
+    const image_base64 = readFileSync(join(samplesFolder, "../pictures/tilted.jpg"), "base64");
+    const storedBytes = () => [...filesUnder(server.home)].reduce((sum, [, bytes]) => sum + bytes.length, 0);
+    await withClient(server, null, async (call) => {
+      const growth = async (options) => {
+        const before = storedBytes();
+        const result = await call("scan_document", { image_base64, ...options });
+        return [result, storedBytes() - before];
+      };
+      const [plain, plainGrowth] = await growth({});
+      const [result, growthWithPictures] = await growth({
+        return_portrait: true,
+        return_document_crop: true,
+      });
+      const picturesIn = ({ content }) => content.filter((block) => block.type === "image");
+      assert.deepEqual(picturesIn(plain), []);
+      assert.deepEqual(
+        picturesIn(result).map((block) => block.mimeType),
+        ["image/jpeg", "image/jpeg"],
+      );
+      const [portrait, crop] = picturesIn(result).map((block) => Buffer.from(block.data, "base64"));
+      for (const bytes of [portrait, crop]) assert.equal(bytes.toString("hex", 0, 3), "ffd8ff");
+      assert.ok(portrait.length < crop.length);
+
+      // Records are sealed, so only their size could show a picture on the disk.
+      assert.ok(growthWithPictures - plainGrowth < crop.length / 2);
+      const fetched = await call("get_scan", { scan_id: result.structuredContent.scan_id });
+      assert.deepEqual(fetched.structuredContent.images, { main_photo: null, document_crop: null });
+      assert.deepEqual(picturesIn(fetched), []);
+    });
   }));
 
 /** Scans the cut photo, giving each form the next answer. The last answer is repeated. */

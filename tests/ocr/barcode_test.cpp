@@ -21,7 +21,7 @@ Face face_of(const std::string& file, Mode mode) {
 
 cv::Mat1b pixels_of(const std::string& path) {
   const File file = load_fixture(path);
-  return std::get<GreyImage>(std::get<std::vector<Page>>(open_pages(file)).front()(Detail::kFull)).pixels;
+  return std::get<DecodedImage>(std::get<std::vector<Page>>(open_pages(file)).front()(Detail::kFull)).pixels;
 }
 
 TEST(Barcode, IsReadAndOutlinedInEveryCondition) {

@@ -33,7 +33,7 @@ std::vector<std::pair<int, std::string>> zones_in(const File& file, Mode mode = 
 }
 
 cv::Mat1b first_page(const File& file) {
-  return std::get<GreyImage>(std::get<std::vector<Page>>(open_pages(file)).front()(Detail::kFull)).pixels;
+  return std::get<DecodedImage>(std::get<std::vector<Page>>(open_pages(file)).front()(Detail::kFull)).pixels;
 }
 
 TEST(Pages, APdfPageOfAnySizeIsRead) {

@@ -5,6 +5,7 @@ idlens_add_test(server_test
     csv_test.cpp
     guarded_server_test.cpp
     image_roots_test.cpp
+    images_test.cpp
     json_parser_test.cpp
     loopback_test.cpp
     merge_faces_test.cpp
