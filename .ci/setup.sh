@@ -15,10 +15,11 @@ program_packages=(
   # storage/
   libsodium-dev libsqlite3-dev
   # server/; httplib's pkg-config file asks for the last three
+  ca-certificates libcurl4-openssl-dev
   libcli11-dev libcpp-httplib-dev libfmt-dev libmodpbase64-dev libsimdjson-dev libspdlog-dev libvalijson-dev
   nlohmann-json3-dev libbrotli-dev libssl-dev zlib1g-dev
 )
-test_packages=(libgmock-dev libgtest-dev librapidcheck-dev)
+test_packages=(chromium curl openssl libgmock-dev libgtest-dev librapidcheck-dev)
 
 fail() {
   echo "run: $*" >&2
@@ -59,12 +60,11 @@ use_conda_package() {
   PATH=$prefix/bin:$PATH
 }
 
-node_is_at_least() { have node && have npm && (($(node -p 'parseInt(process.versions.node)') >= $1)); }
-
 install_node_modules() {
-  # The MCP client asks for Node 20. With no conda to fetch it, the tests make do with Debian 12's Node 18.
-  node_is_at_least 20 || use_conda_package node 'nodejs>=22' || node_is_at_least 18 || install_packages nodejs npm
-  node_is_at_least 18 || fail "the tests need Node.js 20 or later, with npm, on PATH"
+  # The conformance suite crashes on Node 20, and Debian 12 has 18.
+  { have node && have npm && (($(node -p 'parseInt(process.versions.node)') >= 22)); } ||
+    use_conda_package node 'nodejs=24' ||
+    fail "the tests need Node.js 22 or later. Put it on PATH, or micromamba, mamba or conda to fetch it."
   [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
     (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund)
 }
@@ -83,6 +83,7 @@ set_up_program() {
 
 set_up_benchmark() {
   set_up_program
+  install_packages wrk
   install_node_modules
   build_targets bare_decode
 }

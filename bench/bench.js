@@ -9,9 +9,8 @@ import { basename, dirname, join, resolve } from "node:path";
 import { binary, runProgram, withServer } from "../tests/e2e/support/program.js";
 import { largePassport, passport } from "../tests/e2e/support/samples.js";
 import { http, preparedScan } from "../tests/e2e/support/wire.js";
+import { measure, median, milliseconds, ms, printTable, ROUNDS, ratio } from "./measure.js";
 
-// Each round times everything once, so that a busy moment of the machine falls on no one column.
-const ROUNDS = 5;
 const SCANS_A_ROUND = 40;
 const CLIENTS = 8;
 const MODES = ["mrz", "full"];
@@ -21,23 +20,6 @@ const files =
     ? process.argv.slice(2).map((file) => resolve(file))
     : [passport.path, largePassport.path];
 const agent = new Agent({ keepAlive: true });
-
-const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
-
-async function milliseconds(action) {
-  const start = performance.now();
-  await action();
-  return performance.now() - start;
-}
-
-/** The median of each measure over the rounds. */
-async function measure(measures) {
-  const times = measures.map(() => []);
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, take] of measures.entries()) times[index].push(await take());
-  }
-  return times.map(median);
-}
 
 function decodeTime(file) {
   const program = join(dirname(binary), "bench/bare_decode");
@@ -63,14 +45,6 @@ async function mcpTime(server, request, { clients = 1, isError = false } = {}) {
 
 const withWorkers = (workers, file, body) =>
   withServer({ args: ["--workers", workers, "--image-root", dirname(file)] }, body);
-
-function printTable(title, heading, rows) {
-  console.log(`\n${title}\n`);
-  for (const row of [heading, heading.map(() => "---"), ...rows]) console.log(`| ${row.join(" | ")} |`);
-}
-
-const ms = (time) => `${time.toFixed(1)} ms`;
-const ratio = (time, base) => (time / base).toFixed(2);
 
 async function benchmark(file, mode) {
   const bytes = readFileSync(file);

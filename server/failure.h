@@ -1,6 +1,7 @@
 // An expected failure, in the one form that every interface reports.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,10 +13,15 @@ struct Failure {
   enum class Code : std::uint8_t {
     kInvalidRequest,
     kFileUnavailable,
+    kDownloadFailed,
     kTooLarge,
     kUnsupportedFormat,
     kDamagedImage,
     kNotFound,
+    kIdempotencyConflict,
+    kUploadConflict,
+    kUploadGone,
+    kCancelled,
     kBusy,
     kStoreFault,
     kInternalFault,
@@ -27,28 +33,35 @@ struct Failure {
 template <typename Value>
 using Outcome = std::variant<Value, Failure>;
 
-constexpr std::string_view code_name(Failure::Code code) {
-  switch (code) {
-    case Failure::Code::kInvalidRequest:
-      return "invalid_request";
-    case Failure::Code::kFileUnavailable:
-      return "file_unavailable";
-    case Failure::Code::kTooLarge:
-      return "payload_too_large";
-    case Failure::Code::kUnsupportedFormat:
-      return "unsupported_media_type";
-    case Failure::Code::kDamagedImage:
-      return "damaged_image";
-    case Failure::Code::kNotFound:
-      return "not_found";
-    case Failure::Code::kBusy:
-      return "busy";
-    case Failure::Code::kStoreFault:
-      return "store_fault";
-    case Failure::Code::kInternalFault:
-      break;
-  }
-  return "internal_error";
+struct FailureKind {
+  std::string_view name;
+  int http_status;
+  std::string_view next_step;
+};
+
+/// In the order of Failure::Code.
+inline constexpr auto kFailureKinds = std::to_array<FailureKind>({
+    {"invalid_request", 400, "Correct the arguments and call again."},
+    {"file_unavailable", 400, "Check the path, or send the file through create_upload."},
+    {"download_failed", 400, "Check the URL, or fetch the file yourself and send it through create_upload."},
+    {"payload_too_large", 413, "Send a smaller file: one page, 1,500 to 4,000 pixels wide, is enough."},
+    {"unsupported_media_type", 415, "Convert the file to JPEG or PNG and send that."},
+    {"damaged_image", 422, "Ask the user for the file again, or for a new photo."},
+    {"not_found", 404, "Check the id, or scan the document again."},
+    {"idempotency_conflict", 409, "Use a new key for a new image or new options."},
+    {"upload_conflict", 409, "Send one file to each upload_url, then scan its upload_id."},
+    {"upload_not_found", 404, "Call create_upload, and send the file again."},
+    {"cancelled", 400, "Call again if the result is still needed."},
+    {"busy", 503, "Wait a second and call again."},
+    {"store_fault", 500, "Tell the server's operator. A scan with retain_hours 0 stores nothing."},
+    {"internal_error", 500, "Try another photo, and tell the server's operator."},
+});
+static_assert(kFailureKinds.size() == static_cast<std::size_t>(Failure::Code::kInternalFault) + 1);
+
+constexpr const FailureKind& kind_of(Failure::Code code) {
+  return kFailureKinds[static_cast<std::size_t>(code)];
 }
+
+constexpr std::string_view code_name(Failure::Code code) { return kind_of(code).name; }
 
 }  // namespace idlens::server

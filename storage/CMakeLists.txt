@@ -11,5 +11,7 @@ add_library(idlens_storage STATIC
   sqlite.cpp
   sqlite_backend.cpp
   sweeper.cpp
+  text_index.cpp
+  upload_store.cpp
 )
 target_link_libraries(idlens_storage PUBLIC Threads::Threads PRIVATE SQLite::SQLite3 PkgConfig::SODIUM)

@@ -58,6 +58,12 @@ Key Key::derive(KeyPurpose purpose) const {
   return key;
 }
 
+std::string Key::digest(std::string_view text) const {
+  std::array<unsigned char, crypto_generichash_BYTES> hash{};
+  crypto_generichash(hash.data(), hash.size(), bytes_of(text), text.size(), bytes_.data(), bytes_.size());
+  return hex_of(hash);
+}
+
 std::string Key::seal(std::string_view plain, std::string_view context) const {
   std::string sealed(kNonceBytes + plain.size() + kTagBytes, '\0');
   auto* nonce = reinterpret_cast<unsigned char*>(sealed.data());

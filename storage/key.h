@@ -10,7 +10,7 @@
 namespace idlens::storage {
 
 /// Each use has a key of its own, derived from the master key. The numbers are part of the format.
-enum class KeyPurpose : std::uint8_t { kRecords = 1, kRequestState = 2 };
+enum class KeyPurpose : std::uint8_t { kRecords = 1, kRequestState = 2, kReplay = 3 };
 
 /// Immutable, so any thread may use it. Wiped when it goes.
 class Key {
@@ -25,6 +25,9 @@ class Key {
 
   [[nodiscard]] std::string to_hex() const;
   [[nodiscard]] Key derive(KeyPurpose purpose) const;
+
+  /// Keyed BLAKE2b, as 64 hexadecimal digits.
+  [[nodiscard]] std::string digest(std::string_view text) const;
 
   /// A random nonce, the ciphertext and its tag. `context` is authenticated but not included.
   [[nodiscard]] std::string seal(std::string_view plain, std::string_view context) const;

@@ -57,7 +57,11 @@ Query::Query(Connection& connection, const char* sql, Parameters parameters)
   statement_.reset(statement);
   int index = 0;
   for (const auto& parameter : parameters) check(std::visit(Binder{statement, ++index}, parameter));
-  const int status = sqlite3_step(statement);
+  next();
+}
+
+void Query::next() {
+  const int status = sqlite3_step(statement_.get());
   has_row_ = status == SQLITE_ROW;
   if (!has_row_ && status != SQLITE_DONE) check(status);
 }

@@ -28,7 +28,7 @@ class Connection {
 
   /// Runs statements that take no parameters, and drops their rows.
   void run_script(const char* sql);
-  /// Runs one INSERT or DELETE, and says how many rows it changed.
+  /// Runs one INSERT, UPDATE or DELETE, and says how many rows it changed.
   int change(const char* sql, Parameters parameters);
   /// Whether closing moves the log into the main file, as it does by default.
   void set_checkpoint_on_close(bool enabled);
@@ -44,6 +44,7 @@ class Query {
   Query(Connection& connection, const char* sql, Parameters parameters = {});
 
   [[nodiscard]] bool has_row() const { return has_row_; }
+  void next();
   [[nodiscard]] std::int64_t integer(int column) const;
   [[nodiscard]] std::string bytes(int column) const;
 

@@ -29,10 +29,29 @@ constexpr const char* kCreateSchema = R"sql(
     id TEXT PRIMARY KEY,
     owner TEXT NOT NULL,
     expires_at INTEGER NOT NULL,
+    replay_key TEXT,
+    replay_request TEXT,
     padding BLOB NOT NULL DEFAULT (zeroblob(512)),
     sealed BLOB NOT NULL
   ) STRICT;
   CREATE INDEX scans_by_expiry ON scans (expires_at);
+  CREATE INDEX scans_by_owner ON scans (owner);
+  CREATE UNIQUE INDEX scans_by_replay_key ON scans (replay_key) WHERE replay_key IS NOT NULL;
+  CREATE TABLE uploads (
+    id TEXT PRIMARY KEY,
+    owner TEXT NOT NULL,
+    expires_at INTEGER NOT NULL,
+    padding BLOB NOT NULL DEFAULT (zeroblob(512)),
+    sealed_note BLOB NOT NULL,
+    sealed_file BLOB
+  ) STRICT;
+  CREATE TABLE usage (
+    owner TEXT,
+    period INTEGER,
+    status TEXT,
+    scans INTEGER NOT NULL,
+    PRIMARY KEY (owner, period, status)
+  ) STRICT, WITHOUT ROWID;
   PRAGMA user_version = 1;
   COMMIT;
 )sql";
@@ -56,6 +75,10 @@ class WriterLock {
 
 std::int64_t unix_time(std::chrono::sys_seconds time) { return time.time_since_epoch().count(); }
 
+std::chrono::sys_seconds time_of(std::int64_t unix_seconds) {
+  return std::chrono::sys_seconds(std::chrono::seconds(unix_seconds));
+}
+
 class SqliteBackend final : public Backend {
  public:
   SqliteBackend(FileDescriptor folder, const fs::path& file) : folder_(std::move(folder)), database_(file) {
@@ -77,26 +100,84 @@ class SqliteBackend final : public Backend {
     return Query(database_, "SELECT sealed FROM key_check").bytes(0);
   }
 
-  void insert(const Record& record) override {
-    const std::lock_guard lock(mutex_);
-    const WriterLock writer(folder_);
-    database_.change("INSERT INTO scans (id, owner, expires_at, sealed) VALUES (?, ?, ?, ?)",
-                     {record.id, record.owner, unix_time(record.expires_at), Blob{record.sealed}});
+  bool insert(const Record& record) override {
+    return write(
+               "INSERT INTO scans (id, owner, expires_at, sealed, replay_key, replay_request) "
+               "VALUES (?, ?, ?, ?, nullif(?, ''), nullif(?, '')) "
+               "ON CONFLICT (replay_key) WHERE replay_key IS NOT NULL DO NOTHING",
+               {record.id, record.owner, unix_time(record.expires_at), Blob{record.sealed}, record.replay.key,
+                record.replay.request}) > 0;
   }
 
-  std::optional<Record> find(std::string_view id) override {
+  std::optional<Record> find(std::string_view id) override { return first_of(records("id = ?", {id})); }
+
+  std::optional<Record> find_by_replay_key(std::string_view key) override {
+    return first_of(records("replay_key = ?", {key}));
+  }
+
+  std::vector<Record> list(std::string_view owner, std::chrono::sys_seconds now, std::int64_t position,
+                           int at_most) override {
+    return records("owner = ? AND expires_at > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
+                   {owner, unix_time(now), position, at_most});
+  }
+
+  void insert_upload(const UploadRecord& upload) override {
+    write("INSERT INTO uploads (id, owner, expires_at, sealed_note) VALUES (?, ?, ?, ?)",
+          {upload.id, upload.owner, unix_time(upload.expires_at), Blob{upload.sealed_note}});
+  }
+
+  std::optional<UploadRecord> find_upload(std::string_view id) override {
     const std::lock_guard lock(mutex_);
-    const Query row(database_, "SELECT owner, expires_at, sealed FROM scans WHERE id = ?", {id});
+    const Query row(database_,
+                    "SELECT owner, expires_at, sealed_note, length(sealed_file) FROM uploads WHERE id = ?",
+                    {id});
     if (!row.has_row()) return std::nullopt;
-    return Record{std::string(id), row.bytes(0),
-                  std::chrono::sys_seconds(std::chrono::seconds(row.integer(1))), row.bytes(2)};
+    return UploadRecord{std::string(id), row.bytes(0), time_of(row.integer(1)), row.bytes(2),
+                        row.integer(3) > 0};
+  }
+
+  bool fill_upload(std::string_view id, std::string_view sealed) override {
+    return write("UPDATE uploads SET sealed_file = ? WHERE id = ? AND sealed_file IS NULL",
+                 {Blob{sealed}, id}) > 0;
+  }
+
+  std::optional<std::string> sealed_file(std::string_view id) override {
+    const std::lock_guard lock(mutex_);
+    const Query row(database_, "SELECT sealed_file FROM uploads WHERE id = ? AND length(sealed_file)", {id});
+    return row.has_row() ? std::optional(row.bytes(0)) : std::nullopt;
+  }
+
+  UploadLoad upload_load() override {
+    const std::lock_guard lock(mutex_);
+    const Query row(database_, "SELECT count(*), sum(length(sealed_file)) FROM uploads");
+    return {row.integer(0), row.integer(1)};
   }
 
   bool erase(std::string_view id) override { return wipe("DELETE FROM scans WHERE id = ?", {id}) > 0; }
 
+  bool erase_upload(std::string_view id) override {
+    return wipe("DELETE FROM uploads WHERE id = ?", {id}) > 0;
+  }
+
   int erase_expired(std::chrono::sys_seconds now, int at_most) override {
+    write("DELETE FROM uploads WHERE expires_at <= ?", {unix_time(now)});
     return wipe("DELETE FROM scans WHERE rowid IN (SELECT rowid FROM scans WHERE expires_at <= ? LIMIT ?)",
                 {unix_time(now), at_most});
+  }
+
+  void add_usage(std::string_view owner, std::chrono::sys_seconds period, std::string_view status,
+                 std::int64_t scans) override {
+    write("INSERT INTO usage VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET scans = scans + excluded.scans",
+          {owner, unix_time(period), status, scans});
+  }
+
+  Usage usage(std::string_view owner, std::chrono::sys_seconds period) override {
+    const std::lock_guard lock(mutex_);
+    Query row(database_, "SELECT status, scans FROM usage WHERE owner = ? AND period = ?",
+              {owner, unix_time(period)});
+    Usage counts;
+    for (; row.has_row(); row.next()) counts[row.bytes(0)] = row.integer(1);
+    return counts;
   }
 
   void ping() override {
@@ -105,6 +186,34 @@ class SqliteBackend final : public Backend {
   }
 
  private:
+  static std::optional<Record> first_of(std::vector<Record> found) {
+    return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+  }
+
+  std::vector<Record> records(const char* condition, sqlite::Parameters parameters) {
+    const std::string sql =
+        std::string(
+            "SELECT id, owner, expires_at, sealed, replay_key, replay_request, rowid FROM scans WHERE ") +
+        condition;
+    const std::lock_guard lock(mutex_);
+    std::vector<Record> found;
+    for (Query row(database_, sql.c_str(), parameters); row.has_row(); row.next()) {
+      found.push_back({row.bytes(0),
+                       row.bytes(1),
+                       time_of(row.integer(2)),
+                       row.bytes(3),
+                       {row.bytes(4), row.bytes(5)},
+                       row.integer(6)});
+    }
+    return found;
+  }
+
+  int write(const char* sql, sqlite::Parameters parameters) {
+    const std::lock_guard lock(mutex_);
+    const WriterLock writer(folder_);
+    return database_.change(sql, parameters);
+  }
+
   /// Deleted bytes stay in both files until a truncating checkpoint. It runs even when no row matched, so
   /// that each sweep finishes a wipe that a crash or a reader interrupted.
   int wipe(const char* sql, sqlite::Parameters parameters) {

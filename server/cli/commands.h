@@ -11,14 +11,23 @@ namespace idlens::server {
 
 inline constexpr int kLongestRetainHours = 8760;
 
-struct ServeCommand {
-  std::string host = "127.0.0.1";
-  int port = 8377;
+/// What `serve` and `stdio` have in common.
+struct ServerOptions {
   std::filesystem::path data_dir;
   std::filesystem::path key_file;
   std::vector<std::filesystem::path> image_roots;
   unsigned workers = 1;
   int max_retain_hours = kLongestRetainHours;
+};
+
+struct ServeCommand {
+  std::string host = "127.0.0.1";
+  int port = 8377;
+  ServerOptions options;
+};
+
+struct StdioCommand {
+  ServerOptions options;
 };
 
 struct ScanCommand {
@@ -37,6 +46,7 @@ struct ParseCommand {
 };
 
 int run(const ServeCommand& command);
+int run(const StdioCommand& command);
 int run(const ScanCommand& command);
 int run(const ParseCommand& command);
 

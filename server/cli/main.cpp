@@ -23,35 +23,44 @@ std::filesystem::path xdg_path(const char* variable, const char* under_home, con
   return home != nullptr && home[0] == '/' ? std::filesystem::path(home) / under_home / name : "";
 }
 
-CLI::App* add_command(CLI::App& app, ServeCommand& command) {
-  command.data_dir = xdg_path("XDG_DATA_HOME", ".local/share", "idlens");
-  command.key_file = xdg_path("XDG_CONFIG_HOME", ".config", "idlens/master.key");
-  command.workers = usable_cores();
+void add_options(CLI::App& app, ServerOptions& options) {
+  options.data_dir = xdg_path("XDG_DATA_HOME", ".local/share", "idlens");
+  options.key_file = xdg_path("XDG_CONFIG_HOME", ".config", "idlens/master.key");
+  options.workers = usable_cores();
 
-  CLI::App* serve = app.add_subcommand("serve", "Serve MCP over HTTP at /mcp.");
+  app.add_option("--data-dir", options.data_dir, "Where results are stored")->envname("IDLENS_DATA_DIR");
+  app.add_option("--key-file", options.key_file, "The master key, made on first start")
+      ->envname("IDLENS_KEY_FILE");
+  app.add_option("--image-root", options.image_roots,
+                 "A folder that image_path may read. Repeat it, or "
+                 "separate folders with colons")
+      ->envname("IDLENS_IMAGE_ROOT")
+      ->delimiter(':');
+  app.add_option("--workers", options.workers, "Images to read at once")
+      ->envname("IDLENS_WORKERS")
+      ->check(CLI::Range(1U, kMaxThreads));
+  app.add_option("--max-retain-hours", options.max_retain_hours,
+                 "The longest that a caller may keep a result")
+      ->envname("IDLENS_MAX_RETAIN_HOURS")
+      ->check(CLI::Range(0, kLongestRetainHours));
+}
+
+CLI::App* add_command(CLI::App& app, ServeCommand& command) {
+  CLI::App* serve = app.add_subcommand("serve", "Serve MCP over HTTP at /mcp, and the page at /.");
   serve->option_defaults()->always_capture_default();
   serve->add_option("--host", command.host, "A loopback address")->envname("IDLENS_HOST");
   serve->add_option("--port", command.port, "0 takes any free port")
       ->envname("IDLENS_PORT")
       ->check(CLI::Range(0, 65535));
-  serve->add_option("--data-dir", command.data_dir, "Where results are stored")->envname("IDLENS_DATA_DIR");
-  serve->add_option("--key-file", command.key_file, "The master key, made on first start")
-      ->envname("IDLENS_KEY_FILE");
-  serve
-      ->add_option("--image-root", command.image_roots,
-                   "A folder that image_path may read. Repeat it, or "
-                   "separate folders with colons")
-      ->envname("IDLENS_IMAGE_ROOT")
-      ->delimiter(':');
-  serve->add_option("--workers", command.workers, "Images to read at once")
-      ->envname("IDLENS_WORKERS")
-      ->check(CLI::Range(1U, kMaxThreads));
-  serve
-      ->add_option("--max-retain-hours", command.max_retain_hours,
-                   "The longest that a caller may keep a result")
-      ->envname("IDLENS_MAX_RETAIN_HOURS")
-      ->check(CLI::Range(0, kLongestRetainHours));
+  add_options(*serve, command.options);
   return serve;
+}
+
+CLI::App* add_command(CLI::App& app, StdioCommand& command) {
+  CLI::App* stdio = app.add_subcommand("stdio", "Serve MCP on standard input and output.");
+  stdio->option_defaults()->always_capture_default();
+  add_options(*stdio, command.options);
+  return stdio;
 }
 
 CLI::App* add_command(CLI::App& app, ScanCommand& command) {
@@ -98,9 +107,11 @@ int run_command_line(int argc, char** argv) {
   app.set_version_flag("--version", IDLENS_VERSION);
   app.require_subcommand(1);
   ServeCommand serve;
+  StdioCommand stdio;
   ScanCommand scan;
   ParseCommand parse;
   const CLI::App* serve_chosen = add_command(app, serve);
+  const CLI::App* stdio_chosen = add_command(app, stdio);
   const CLI::App* scan_chosen = add_command(app, scan);
   add_command(app, parse);
   try {
@@ -108,7 +119,10 @@ int run_command_line(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : kUsageError;
   }
-  const int status = *serve_chosen ? run(serve) : *scan_chosen ? run(scan) : run(parse);
+  const int status = *serve_chosen   ? run(serve)
+                     : *stdio_chosen ? run(stdio)
+                     : *scan_chosen  ? run(scan)
+                                     : run(parse);
   if (std::cout.flush()) return status;
   std::cerr << "idlens: standard output cannot be written.\n";
   return EXIT_FAILURE;

@@ -1,5 +1,7 @@
 #include "server/http/guarded_server.h"
 
+#include <fmt/format.h>
+
 #include <charconv>
 #include <nlohmann/json.hpp>
 
@@ -11,14 +13,14 @@
 namespace idlens::server::http {
 namespace {
 
-using httplib::Request;
-using httplib::Response;
-
 /// A body this small needs no share of the budget, so that get_scan never waits behind uploads.
 constexpr std::size_t kSmallBodyBytes = std::size_t{16} << 10;
 constexpr std::chrono::seconds kLingerTime{2};
 constexpr std::string_view kNoRoom =
     "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
+constexpr std::string_view kStreamHead =
+    "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nCache-Control: no-store\r\n"
+    "X-Accel-Buffering: no\r\nTransfer-Encoding: chunked\r\n\r\n";
 
 /// Hands each accepted socket straight on. httplib's own pool lets eight idle clients block all others.
 class Immediately final : public httplib::TaskQueue {
@@ -31,7 +33,7 @@ class Immediately final : public httplib::TaskQueue {
   Connections& connections_;
 };
 
-std::optional<std::size_t> declared_length(const Request& request) {
+std::optional<std::size_t> declared_length(const httplib::Request& request) {
   if (!request.has_header("Content-Length")) return 0;
   const std::string text = request.get_header_value("Content-Length");
   std::size_t length = 0;
@@ -43,46 +45,77 @@ std::optional<std::size_t> declared_length(const Request& request) {
 
 Refusal too_slow() { return {408, "request_timeout", "The request did not arrive in full and in time."}; }
 
+void refuse(httplib::Response& response, const Refusal& refusal) {
+  response.status = refusal.status;
+  if (!refusal.allow.empty()) response.set_header("Allow", refusal.allow);
+  response.set_content(error_response(refusal.status, refusal.code, refusal.message).body, kJsonType);
+}
+
 }  // namespace
 
+Response error_response(int status, std::string_view code, const std::string& message) {
+  return {status, to_text({{"error", {{"code", code}, {"message", message}}}})};
+}
+
 /// One request and its answer.
-class GuardedServer::Exchange {
+class GuardedServer::Exchange final : public Peer {
  public:
-  Exchange(MeteredStream& connection, ByteBudget& budget) : stream(connection), budget_(budget) {
+  Exchange(MeteredStream& connection, const GuardedServer& server) : wire(connection), server_(server) {
     current_ = this;
   }
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
-  ~Exchange() {
+  ~Exchange() override {
     current_ = nullptr;
-    if (share > 0) budget_.give_back(share);
+    if (budget != nullptr) budget->give_back(share);
   }
 
-  /// Otherwise the bytes that follow are not the start of a request.
-  [[nodiscard]] bool was_read_in_full() const { return has_headers && !refusal && stream.allowance() == 0; }
+  // httplib must know the kind of an answer before its first byte is made, so streams are written here.
+  void stream(std::string_view text) override {
+    const std::string chunk = fmt::format(
+        "{}{:x}\r\n{}\r\n", std::exchange(is_streaming_, true) ? "" : kStreamHead, text.size(), text);
+    is_broken_ = is_broken_ || wire.write(chunk.data(), chunk.size()) < 0;
+  }
 
-  MeteredStream& stream;
+  bool wait_for_hangup(std::chrono::milliseconds time) override {
+    return is_broken_ || wire.wait_for_hangup(time);
+  }
+
+  [[nodiscard]] bool is_server_stopping() const override { return server_.svr_sock_ == INVALID_SOCKET; }
+
+  /// Ends an event stream, if there is one, and keeps httplib from writing an answer after it.
+  void end_stream() {
+    if (!is_streaming_) return;
+    stream("");
+    wire.drop_writes(true);
+  }
+
+  [[nodiscard]] bool is_broken() const { return is_broken_; }
+
+  /// Otherwise the bytes that follow are not the start of a request.
+  [[nodiscard]] bool was_read_in_full() const { return has_headers && !refusal && wire.allowance() == 0; }
+
+  MeteredStream& wire;
   bool has_headers = false;
   std::optional<Refusal> refusal;
+  ByteBudget* budget = nullptr;
   std::size_t share = 0;
 
  private:
-  ByteBudget& budget_;
+  const GuardedServer& server_;
+  bool is_streaming_ = false;
+  bool is_broken_ = false;
 };
 
 thread_local GuardedServer::Exchange* GuardedServer::current_ = nullptr;
 
-void refuse(Response& response, const Refusal& refusal) {
-  response.status = refusal.status;
-  if (!refusal.allow.empty()) response.set_header("Allow", std::string(refusal.allow));
-  response.set_content(to_text({{"error", {{"code", refusal.code}, {"message", refusal.message}}}}),
-                       "application/json");
-}
+Peer& GuardedServer::peer() { return *current_; }
 
-GuardedServer::GuardedServer(const Limits& limits, Gate gate)
+GuardedServer::GuardedServer(const Limits& limits, Gate gate, Handler handler)
     : limits_(limits),
       gate_(std::move(gate)),
       budget_(limits.bytes_in_flight),
+      upload_budget_(limits.bytes_in_flight),
       connections_(limits.connections) {
   new_task_queue = [this] { return new Immediately(connections_); };
   set_tcp_nodelay(true);
@@ -91,31 +124,36 @@ GuardedServer::GuardedServer(const Limits& limits, Gate gate)
     const int on = 1;
     ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
-  set_pre_routing_handler([](const Request&, Response& response) {
-    if (!current_->refusal) return HandlerResponse::Unhandled;
-    refuse(response, *current_->refusal);
-    return HandlerResponse::Handled;
-  });
+  set_pre_routing_handler(
+      [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
+        if (current_->refusal) {
+          refuse(response, *current_->refusal);
+        } else {
+          handler(request, response);
+        }
+        return HandlerResponse::Handled;
+      });
   // The default puts the exception's message, which may quote the request, in a header.
-  set_exception_handler([](const Request&, Response& response, const std::exception_ptr&) {
+  set_exception_handler([](const httplib::Request&, httplib::Response& response, const std::exception_ptr&) {
     log_error("A request failed with an exception");
     refuse(response, {500, "internal_error", "The server failed on this request."});
   });
-  set_error_handler(HandlerWithResponse([this](const Request& request, Response& response) {
+  set_error_handler(HandlerWithResponse([this](const httplib::Request& request, httplib::Response& response) {
     if (current_->has_headers) return HandlerResponse::Unhandled;
     // httplib has parsed whatever Range came with the bad headers, and would apply it to our answer.
-    const_cast<Request&>(request).ranges.clear();
-    if (current_->stream.allowance() == 0) {
+    const_cast<httplib::Request&>(request).ranges.clear();
+    if (current_->wire.allowance() == 0) {
       refuse(response, {431, "headers_too_large",
                         "The headers are over " + std::to_string(limits_.header_bytes >> 10) + " KiB."});
-    } else if (current_->stream.is_past_deadline()) {
+    } else if (current_->wire.is_past_deadline()) {
       refuse(response, too_slow());
     } else {
       refuse(response, {response.status, "invalid_request", "This is not a well-formed HTTP/1.1 request."});
     }
     return HandlerResponse::Handled;
   }));
-  set_post_routing_handler([](const Request&, Response& response) {
+  set_post_routing_handler([](const httplib::Request&, httplib::Response& response) {
+    current_->end_stream();
     response.headers.erase("Keep-Alive");  // It gives httplib's limits, which are not the ones in force.
     response.set_header("Cache-Control", "no-store");
     if (response.status == 503) response.set_header("Retry-After", "1");
@@ -148,9 +186,10 @@ void GuardedServer::serve(socket_t socket) {
   MeteredStream stream(socket, limits_.body_time);
   while (stream.has_buffered() || connections_.await_request(socket, limits_.idle)) {
     stream.allow(limits_.header_bytes, limits_.header_time);
-    Exchange exchange(stream, budget_);
+    stream.drop_writes(false);
+    Exchange exchange(stream, *this);
     bool client_closes = false;
-    const bool answered = process_request(stream, false, client_closes, [&](Request& request) {
+    const bool answered = process_request(stream, false, client_closes, [&](httplib::Request& request) {
       exchange.has_headers = true;
       exchange.refusal = admit(request, exchange);
       if (exchange.refusal) request.headers.erase("Expect");
@@ -160,11 +199,11 @@ void GuardedServer::serve(socket_t socket) {
       stream.linger();
       return;
     }
-    if (!answered || client_closes || svr_sock_ == INVALID_SOCKET) return;
+    if (!answered || client_closes || exchange.is_broken() || exchange.is_server_stopping()) return;
   }
 }
 
-std::optional<Refusal> GuardedServer::admit(Request& request, Exchange& exchange) {
+std::optional<Refusal> GuardedServer::admit(httplib::Request& request, Exchange& exchange) {
   // Compressing an answer for loopback only costs time, and no answer comes in ranges.
   request.headers.erase("Accept-Encoding");
   request.ranges.clear();
@@ -184,18 +223,20 @@ std::optional<Refusal> GuardedServer::admit(Request& request, Exchange& exchange
         "The body is too large: the limit is " + std::to_string(limits_.body_bytes >> 20) + " MiB."};
   }
   if (*length > kSmallBodyBytes) {
-    if (!budget_.take(*length, limits_.queue_time)) {
+    ByteBudget& budget = request.method == "PUT" ? upload_budget_ : budget_;
+    if (!budget.take(*length, limits_.queue_time)) {
       return Refusal{503, "busy", "The server is busy: too many large requests are under way."};
     }
+    exchange.budget = &budget;
     exchange.share = *length;
   }
-  exchange.stream.allow(*length, limits_.body_time);
+  exchange.wire.allow(*length, limits_.body_time);
   return std::nullopt;
 }
 
-std::optional<std::string> GuardedServer::read_body(Response& response, std::size_t spare) {
+std::optional<std::string> GuardedServer::read_body(httplib::Response& response, std::size_t spare) {
   // httplib's own reader would copy the body twice more, in pieces of 4 KiB.
-  MeteredStream& stream = current_->stream;
+  MeteredStream& stream = current_->wire;
   std::string body;
   body.reserve(stream.allowance() + spare);
   body.resize(stream.allowance());

@@ -2,7 +2,7 @@
 //
 // Debian 12's version has none to speak of: it buffers a line without limit, takes any number of headers,
 // and lets a chunked or compressed body past its payload limit. So it never touches a socket here. It
-// parses and routes what a metered stream gives it, and the stream gives no more than was admitted.
+// parses what a metered stream gives it, and the stream gives no more than was admitted.
 #pragma once
 
 #include <httplib.h>
@@ -15,13 +15,14 @@
 
 #include "server/http/byte_budget.h"
 #include "server/http/connections.h"
+#include "server/http/route.h"
 
 namespace idlens::server::http {
 
 struct Limits {
   std::size_t header_bytes = std::size_t{32} << 10;
-  std::size_t body_bytes = std::size_t{36} << 20;
-  /// Of all large bodies together. Never less than body_bytes.
+  std::size_t body_bytes = kMaxBodyBytes;
+  /// Of all large bodies together, and again of those that are PUT. Never less than body_bytes.
   std::size_t bytes_in_flight = body_bytes;
   std::size_t connections = 512;
   std::chrono::milliseconds idle = std::chrono::seconds(60);
@@ -37,10 +38,8 @@ struct Refusal {
   int status;
   std::string_view code;
   std::string message;
-  std::string_view allow{};  ///< The methods to name with a 405.
+  std::string allow{};  ///< The methods to name with a 405.
 };
-
-void refuse(httplib::Response& response, const Refusal& refusal);
 
 /// Set it up on one thread. After that, any thread may call stop_listening().
 class GuardedServer final : public httplib::Server {
@@ -48,7 +47,8 @@ class GuardedServer final : public httplib::Server {
   /// Judges a request by its headers, before its body is read.
   using Gate = std::function<std::optional<Refusal>(const httplib::Request&)>;
 
-  GuardedServer(const Limits& limits, Gate gate);
+  /// `handler` gets each request that was admitted, with its body still unread.
+  GuardedServer(const Limits& limits, Gate gate, Handler handler);
 
   /// Port 0 takes any free port. Returns the port, or nothing with errno set.
   std::optional<int> bind(const std::string& address, int port);
@@ -60,6 +60,8 @@ class GuardedServer final : public httplib::Server {
   /// Reads the body of the request that this thread is serving, into a string with `spare` capacity.
   /// Empty when the body does not arrive in time, and the response then says so.
   static std::optional<std::string> read_body(httplib::Response& response, std::size_t spare);
+  /// The connection of the request that this thread is serving.
+  static Peer& peer();
 
  private:
   class Exchange;
@@ -74,6 +76,8 @@ class GuardedServer final : public httplib::Server {
   Limits limits_;
   Gate gate_;
   ByteBudget budget_;
+  /// A request may hold its share while it waits for an upload, so uploads cannot wait for that share.
+  ByteBudget upload_budget_;
   Connections connections_;
 };
 

@@ -59,7 +59,7 @@ ssize_t MeteredStream::read(char* destination, std::size_t size) {
 
 ssize_t MeteredStream::write(const char* source, std::size_t size) {
   const steady_clock::time_point deadline = steady_clock::now() + write_time_;
-  for (std::size_t sent = 0; sent < size;) {
+  for (std::size_t sent = 0; sent < size && !drops_writes_;) {
     const ssize_t count = before(deadline, {socket_, POLLOUT, 0}, [&] {
       return ::send(socket_, source + sent, size - sent, MSG_DONTWAIT | MSG_NOSIGNAL);
     });
@@ -67,6 +67,11 @@ ssize_t MeteredStream::write(const char* source, std::size_t size) {
     sent += count;
   }
   return static_cast<ssize_t>(size);
+}
+
+bool MeteredStream::wait_for_hangup(std::chrono::milliseconds time) const {
+  pollfd watched{socket_, POLLRDHUP, 0};
+  return ::poll(&watched, 1, static_cast<int>(time.count())) > 0;
 }
 
 void MeteredStream::linger() {

@@ -26,6 +26,10 @@ class MeteredStream final : public httplib::Stream {
   /// reset the connection, and a client that is still uploading would never see why it was refused.
   void linger();
 
+  /// Returns true as soon as the client has closed its side, and false after `time`.
+  [[nodiscard]] bool wait_for_hangup(std::chrono::milliseconds time) const;
+  void drop_writes(bool drop) { drops_writes_ = drop; }
+
   ssize_t read(char* destination, std::size_t size) override;
   ssize_t write(const char* source, std::size_t size) override;
   [[nodiscard]] bool is_readable() const override { return true; }
@@ -40,6 +44,7 @@ class MeteredStream final : public httplib::Stream {
 
   socket_t socket_;
   std::chrono::milliseconds write_time_;
+  bool drops_writes_ = false;
   std::size_t allowance_ = 0;
   std::chrono::steady_clock::time_point deadline_;
   // httplib reads headers a byte at a time.

@@ -1,18 +1,35 @@
-// The fixed names and numbers of MCP 2026-07-28.
+// The fixed names and numbers of MCP.
 #pragma once
 
+#include <array>
+#include <chrono>
 #include <cstdint>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
+#include <variant>
 
 #include "server/json.h"
 
 namespace idlens::server::mcp {
 
-inline constexpr const char* kProtocolVersion = "2026-07-28";
+/// The revisions before 2026-07-28 are called legacy. They begin with `initialize`.
+enum class Revision : std::uint8_t { kMarch2025, kJune2025, kNovember2025, kModern };
+inline constexpr std::array kRevisionNames{"2025-03-26", "2025-06-18", "2025-11-25", "2026-07-28"};
+
+constexpr const char* name_of(Revision revision) { return kRevisionNames[static_cast<int>(revision)]; }
+
+inline std::optional<Revision> legacy_revision(const Json& name) {
+  for (const Revision revision : {Revision::kMarch2025, Revision::kJune2025, Revision::kNovember2025}) {
+    if (name == name_of(revision)) return revision;
+  }
+  return std::nullopt;
+}
+
 inline constexpr const char* kVersionKey = "io.modelcontextprotocol/protocolVersion";
 inline constexpr const char* kCapabilitiesKey = "io.modelcontextprotocol/clientCapabilities";
 inline constexpr const char* kServerInfoKey = "io.modelcontextprotocol/serverInfo";
+inline constexpr const char* kSubscriptionKey = "io.modelcontextprotocol/subscriptionId";
 
 enum class ErrorCode : std::int32_t {
   kParseError = -32700,
@@ -20,7 +37,9 @@ enum class ErrorCode : std::int32_t {
   kMethodNotFound = -32601,
   kInvalidParams = -32602,
   kInternalError = -32603,
+  kLegacyResourceNotFound = -32002,
   kHeaderMismatch = -32020,
+  kMissingCapability = -32021,
   kUnsupportedVersion = -32022,
 };
 
@@ -32,11 +51,49 @@ struct RpcError {
   OrderedJson data{};
 };
 
+inline RpcError invalid_params(std::string message) {
+  return {ErrorCode::kInvalidParams, 200, std::move(message)};
+}
+
+inline RpcError busy(std::string message) { return {ErrorCode::kInternalError, 503, std::move(message)}; }
+
+struct Caching {
+  std::chrono::milliseconds ttl;
+  bool is_public;
+};
+
+/// Lists change only when the server restarts with other options.
+inline constexpr Caching kListCaching{std::chrono::minutes(5), true};
+
+/// A method's result, without the members that depend on the revision.
+struct Result {
+  std::string json;  ///< An object, as text, so that what never changes is serialised once.
+  std::optional<Caching> caching{};
+  bool needs_input = false;
+  OrderedJson meta{};
+};
+
+using MethodOutcome = std::variant<Result, RpcError>;
+
 /// An object's member, or null when there is no such member or no object.
 inline const Json& member(const Json& object, const char* key) {
   static const Json absent;
   const auto found = object.find(key);
   return found == object.end() ? absent : *found;
 }
+
+/// These are echoed, and an answer should stay small whatever was asked.
+inline bool is_short_string(const Json& value) {
+  return value.is_string() && value.get_ref<const std::string&>().size() <= 1024;
+}
+
+/// A request's id, or a progress token.
+inline bool is_valid_id(const Json& id) { return is_short_string(id) || id.is_number_integer(); }
+
+inline std::string notification(const char* method, const OrderedJson& params) {
+  return to_text({{"jsonrpc", "2.0"}, {"method", method}, {"params", params}});
+}
+
+inline OrderedJson text_block(std::string text) { return {{"type", "text"}, {"text", std::move(text)}}; }
 
 }  // namespace idlens::server::mcp

@@ -19,8 +19,9 @@ class RequestStateSealer {
  public:
   RequestStateSealer(const storage::Key& master_key, storage::Clock clock);
 
-  [[nodiscard]] std::string seal(const Json& state, std::string_view tool, const Json& arguments) const;
-  [[nodiscard]] Outcome<Json> open(std::string_view token, std::string_view tool,
+  /// `scope` names the method and its tool or prompt.
+  [[nodiscard]] std::string seal(const Json& state, std::string_view scope, const Json& arguments) const;
+  [[nodiscard]] Outcome<Json> open(std::string_view token, std::string_view scope,
                                    const Json& arguments) const;
 
  private:

@@ -1,55 +1,23 @@
-// What an application gives the protocol core.
+// A tool, as an application gives it to the protocol core.
 #pragma once
 
 #include <functional>
-#include <nlohmann/json.hpp>
-#include <optional>
 #include <string>
 #include <variant>
-#include <vector>
 
 #include "server/failure.h"
-#include "server/json.h"
+#include "server/mcp/call.h"
 
 namespace idlens::server::mcp {
 
-/// How the user dealt with the tool's form.
-struct FormAnswer {
-  enum class Action : std::uint8_t { kAccept, kDecline, kCancel, kUnanswered };
-  Action action;
-  Json content;  ///< An object that fits the form, though any field may be missing.
-  Json state;    ///< Exactly what the tool put in its AskUser.
-};
-
-struct ToolCall {
-  const Json& arguments;  ///< They fit the input schema.
-  bool can_ask_user;
-  std::optional<FormAnswer> answer;  ///< Set when the call is the retry after an AskUser.
-};
-
-struct ImageBlock {
-  std::string mime_type;
-  std::string base64;
-};
-
 struct ToolResult {
-  std::string summary;             ///< A line for the model, ahead of the data.
-  OrderedJson data;                ///< Must fit the output schema.
-  std::vector<ImageBlock> images;  ///< They follow the data.
+  std::string summary;                        ///< A line for the model, ahead of the data. May be empty.
+  OrderedJson data;                           ///< Must fit the output schema. Null for a tool that has none.
+  OrderedJson blocks = OrderedJson::array();  ///< Further content, such as images. It follows the data.
 };
 
-/// Shows the tool's form. The client then repeats the call, with the answer.
-struct AskUser {
-  std::string message;
-  Json state;
-};
-
-using ToolOutcome = std::variant<ToolResult, AskUser, Failure>;
-
-struct Form {
-  std::string name;
-  OrderedJson schema;
-};
+/// A Failure is a result that the model reads.
+using ToolOutcome = std::variant<ToolResult, NeedInput, Failure, RpcError>;
 
 /// A tool's name, schemas and handler, which together give both its listing and its validation.
 struct Tool {
@@ -59,8 +27,8 @@ struct Tool {
   OrderedJson annotations;
   OrderedJson input_schema;
   OrderedJson output_schema;
-  std::optional<Form> form;
-  std::function<ToolOutcome(const ToolCall&)> handler;  ///< Called on many threads at once.
+  /// Called on many threads at once, with arguments that fit the input schema.
+  std::function<ToolOutcome(const Call&)> handler;
 };
 
 }  // namespace idlens::server::mcp

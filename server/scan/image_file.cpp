@@ -18,16 +18,18 @@ Failure system_failure() {
 
 }  // namespace
 
+Failure file_too_large() {
+  return {Failure::Code::kTooLarge,
+          "The file is too large: the limit is " + std::to_string(ocr::kMaxImageBytes >> 20) + " MiB."};
+}
+
 Outcome<std::string> read_image_file(const storage::FileDescriptor& file) {
   struct stat status {};
   if (::fstat(file.get(), &status) != 0) return system_failure();
   if (!S_ISREG(status.st_mode))
     return Failure{Failure::Code::kFileUnavailable, "This is not a regular file."};
   const auto size = static_cast<std::size_t>(status.st_size);
-  if (size > ocr::kMaxImageBytes) {
-    return Failure{Failure::Code::kTooLarge, "The file is too large: the limit is " +
-                                                 std::to_string(ocr::kMaxImageBytes >> 20) + " MiB."};
-  }
+  if (size > ocr::kMaxImageBytes) return file_too_large();
 
   std::string bytes(size, '\0');
   std::size_t filled = 0;

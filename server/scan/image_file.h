@@ -9,6 +9,8 @@
 
 namespace idlens::server {
 
+Failure file_too_large();
+
 /// Regular files only: a pipe or a device could block a worker for ever.
 Outcome<std::string> read_image_file(const storage::FileDescriptor& file);
 

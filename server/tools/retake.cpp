@@ -1,15 +1,26 @@
 #include "server/tools/retake.h"
 
-#include "server/mcp/protocol.h"
+#include "server/web/site.h"
 
 namespace idlens::server {
 namespace {
 
+using Action = mcp::Answer::Action;
+using Way = ImageInput::Way;
+
+constexpr const char* kQuestion = "retake";
+/// A client that answers by itself would otherwise go round for ever.
 constexpr int kMaxTimesAsked = 3;
+/// The official client gives up after 10 rounds, and on a request after 60 seconds.
+constexpr int kMaxRounds = 9;
+constexpr std::chrono::seconds kWaitPerRound{45};
+constexpr std::chrono::milliseconds kWaitStep{100};
+
+constexpr std::array kImageNames{"front", "back"};
 
 }  // namespace
 
-mcp::Form retake_form(bool paths_are_on) {
+OrderedJson Retake::form(const ImageRoots& roots) {
   OrderedJson schema = OrderedJson::parse(R"({
     "type": "object",
     "properties": {
@@ -23,36 +34,123 @@ mcp::Form retake_form(bool paths_are_on) {
     },
     "required": ["choice"]
   })");
-  if (!paths_are_on) schema["properties"].erase("image_path");
-  return {"retake", std::move(schema)};
+  if (roots.empty()) schema["properties"].erase("image_path");
+  return schema;
 }
 
-RetakeRound RetakeRound::after(const std::optional<mcp::FormAnswer>& answer) {
-  using Action = mcp::FormAnswer::Action;
-  RetakeRound round;
-  if (!answer) return round;
-  round.times_asked = answer->state["times_asked"];
-  answer->state["new_paths"].get_to(round.new_paths);
+// The state holds:
+//   asked, rounds  how many of each there have been
+//   image          the one that was last asked about
+//   awaited        the upload that the capture page is to fill, while there is one
+//   photos         for each image that was retaken, the way and text of its latest photo
+//   uploads        each upload that the call has read or made
+Retake::Retake(const mcp::Call& call, const ToolContext& context)
+    : call_(call), context_(context), state_(call.state) {
+  if (state_.is_null()) state_ = {{"asked", 0}, {"rounds", 0}, {"uploads", Json::array()}};
+}
 
-  const Json& choice = mcp::member(answer->content, "choice");
-  const Json& new_path = mcp::member(answer->content, "image_path");
-  if (choice == "keep" || answer->action == Action::kDecline || answer->action == Action::kCancel) {
-    round.wish = Wish::kKeep;
-  } else if (new_path.is_string() && !new_path.get_ref<const std::string&>().empty()) {
-    round.new_paths[answer->state["image"]] = new_path;
-  } else if (choice == "retake") {
-    round.wish = Wish::kDiscard;
+std::optional<mcp::ToolOutcome> Retake::resume(ScanOrder& order, const mcp::ObjectSchema& answer_schema) {
+  if (call_.state.is_null()) return std::nullopt;
+  const auto given = call_.answer(kQuestion, answer_schema);
+  if (const auto* error = std::get_if<mcp::RpcError>(&given)) return *error;
+  const auto& answer = std::get<mcp::Answer>(given);
+
+  if (answer.action == Action::kDecline || answer.action == Action::kCancel) {
+    wish_ = Wish::kKeep;
+  } else if (!state_.contains("awaited")) {
+    take_form_answer(answer);
+  } else if (answer.action == Action::kAccept || state_.value("is_link_open", false)) {
+    state_["is_link_open"] = true;
+    if (!await_photo()) return next_round({});
   }
-  return round;
+
+  order.replay = {state_["replay"][0], state_["replay"][1]};
+  for (std::size_t index = 0; index < order.images.size(); ++index) {
+    const Json& photo = mcp::member(mcp::member(state_, "photos"), kImageNames.at(index));
+    if (!photo.is_null())
+      order.images[index] = {photo[0].get<Way>(), photo[1].get_ref<const std::string&>(), {}};
+  }
+  return std::nullopt;
 }
 
-bool RetakeRound::may_ask() const { return wish == Wish::kUndecided && times_asked < kMaxTimesAsked; }
+void Retake::take_form_answer(const mcp::Answer& answer) {
+  const Json& choice = mcp::member(answer.content, "choice");
+  const std::string path = context_.roots.empty() ? "" : answer.content.value("image_path", "");
+  if (choice == "keep") {
+    wish_ = Wish::kKeep;
+  } else if (!path.empty()) {
+    replace_photo(Way::kPath, path);
+  } else if (choice == "retake") {
+    wish_ = Wish::kDiscard;
+  }
+}
 
-mcp::AskUser RetakeRound::ask(const OrderedJson& retake) const {
-  return {retake["message"].get<std::string>() + " Retake the photo, or keep the partial result?",
-          {{"times_asked", times_asked + 1},
-           {"image", retake["image"].get<std::string>()},
-           {"new_paths", new_paths}}};
+bool Retake::await_photo() {
+  const std::string id = state_["awaited"];
+  for (const auto deadline = std::chrono::steady_clock::now() + kWaitPerRound;;) {
+    const Outcome<storage::Upload> found = context_.service.find_upload(id);
+    const auto* upload = std::get_if<storage::Upload>(&found);
+    if (upload != nullptr && upload->has_file) {
+      replace_photo(Way::kUpload, id);
+      return true;
+    }
+    // The page's own way to keep the first photo is to delete the upload.
+    if (upload == nullptr || !call_.wait(kWaitStep)) break;
+    if (std::chrono::steady_clock::now() < deadline) continue;
+    if (has_rounds_left()) return false;
+    break;
+  }
+  wish_ = Wish::kKeep;
+  return true;
+}
+
+void Retake::replace_photo(Way way, const std::string& text) {
+  state_["photos"][state_["image"].get<std::string>()] = Json::array({way, text});
+}
+
+bool Retake::has_rounds_left() const { return state_["rounds"] < kMaxRounds; }
+
+mcp::NeedInput Retake::next_round(OrderedJson requests) {
+  state_["rounds"] = state_["rounds"].get<int>() + 1;
+  return {std::move(requests), state_};
+}
+
+std::optional<mcp::NeedInput> Retake::ask(const OrderedJson& retake, const ScanOrder& order) {
+  if (wish_ != Wish::kUndecided || state_["asked"] >= kMaxTimesAsked || !has_rounds_left())
+    return std::nullopt;
+  const std::string advice = retake["message"];
+  state_.erase("awaited");
+  state_.erase("is_link_open");
+
+  // The camera comes first: a form cannot carry a photo.
+  OrderedJson question;
+  const Outcome<std::string> site = call_.can_open_url() ? context_.site() : Failure{};
+  const auto upload =
+      std::holds_alternative<std::string>(site) ? context_.service.create_upload(advice) : Failure{};
+  if (const auto* made = std::get_if<storage::Upload>(&upload)) {
+    state_["awaited"] = made->id;
+    state_["uploads"].push_back(made->id);
+    question = mcp::url_request(
+        advice + " Open the link to take a new photo, or decline to keep the partial result.",
+        std::get<std::string>(site) + web::kCapturePath + made->id);
+  } else if (call_.can_show_form()) {
+    question =
+        mcp::form_request(advice + " Retake the photo, or keep the partial result?", form(context_.roots));
+  } else {
+    return std::nullopt;
+  }
+
+  for (const ImageInput& image : order.images) {
+    if (image.way == Way::kUpload && call_.state.is_null()) state_["uploads"].push_back(image.text);
+  }
+  state_["asked"] = state_["asked"].get<int>() + 1;
+  state_["image"] = retake["image"].get<std::string>();
+  state_["replay"] = Json::array({order.replay.key, order.replay.request});
+  return next_round({{kQuestion, std::move(question)}});
+}
+
+void Retake::clean_up() {
+  for (const Json& id : state_["uploads"]) context_.service.erase_upload(id.get_ref<const std::string&>());
 }
 
 }  // namespace idlens::server

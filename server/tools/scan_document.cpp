@@ -1,163 +1,171 @@
-#include <algorithm>
+// scan_document, and create_upload, which is a way in to it.
+#include <fmt/format.h>
 
-#include "server/base64.h"
-#include "server/mcp/protocol.h"
+#include "server/iso_time.h"
 #include "server/scan/result_schema.h"
 #include "server/tools/retake.h"
 #include "server/tools/summary.h"
 #include "server/tools/tools.h"
+#include "server/web/site.h"
 
 namespace idlens::server {
 namespace {
 
-using std::chrono::hours;
+using Way = ImageInput::Way;
 
-hours default_retain(hours max_retain) { return std::min(hours(24), max_retain); }
+struct WayIn {
+  Way way;
+  std::string argument;
+  std::string description;
+};
 
-std::string description(const ImageRoots& roots) {
-  const std::string what =
-      "Reads a passport, ID card, visa or licence from a photo or scan: its machine readable zone, printed "
-      "fields and barcode, checked against each other. Send both sides of a card in one call. ";
-  if (roots.empty()) return what + "Send image_base64 from code: never type an image out.";
-  return what + "Give image_path. image_base64 is for code only: never type an image out.";
+/// The best for a model first. Each also has a form with back_ in front.
+std::vector<WayIn> ways_in(const ImageRoots& roots) {
+  std::vector<WayIn> ways{
+      {Way::kPath, "image_path", "An image file on the server, inside " + roots.describe()},
+      {Way::kUpload, "upload_id", "From create_upload, once the file is sent"},
+      {Way::kUrl, "image_url", "A public https URL"},
+      {Way::kBase64, "image_base64", "For code only: never type an image out"}};
+  if (roots.empty()) ways.erase(ways.begin());
+  return ways;
 }
 
-OrderedJson input_schema(const ImageRoots& roots, hours max_retain) {
-  OrderedJson schema = OrderedJson::parse(R"({
-    "type": "object",
-    "properties": {
-      "image_path": {"type": "string"},
-      "image_base64": {
-        "type": "string",
-        "description": "A JPEG, PNG, WebP, HEIC, BMP, TIFF or PDF file of up to 25 MiB, as base64 or a data: URL"
-      },
-      "back_image_path": {"type": "string", "description": "The other side of the same document"},
-      "back_image_base64": {"type": "string", "description": "The other side of the same document"},
-      "mode": {
-        "type": "string",
-        "enum": ["full", "mrz"],
-        "default": "full",
-        "description": "mrz reads the machine readable zone alone, and is faster"
-      },
-      "expect_country": {
-        "type": "string",
-        "minLength": 3,
-        "maxLength": 3,
-        "description": "The issuing state that you expect, such as DEU. Checked in authenticity"
-      },
-      "return_portrait": {
-        "type": "boolean",
-        "default": false,
-        "description": "Adds the holder's photo as an image"
-      },
-      "return_document_crop": {
-        "type": "boolean",
-        "default": false,
-        "description": "Adds the document, cut out and upright, as an image"
-      },
-      "retain_hours": {
-        "type": "integer",
-        "minimum": 0,
-        "description": "How long get_scan can fetch the result; 0 stores nothing"
-      },
-      "reference": {"type": "string", "maxLength": 128, "description": "Your own label, returned in meta"}
-    },
-    "additionalProperties": false
-  })");
+std::string description(const ImageRoots& roots) {
+  return fmt::format(
+      "Reads a passport, ID card, visa or licence from a photo, scan or PDF of up to 25 MiB: its machine "
+      "readable "
+      "zone, print and barcode, checked against each other. For a local file, {}call create_upload first. "
+      "Give a "
+      "card's other side in the same call, as one back_ argument.",
+      roots.empty() ? "" : "give image_path, or else ");
+}
+
+OrderedJson input_schema(const std::vector<WayIn>& ways, const ScanOrders& orders) {
+  OrderedJson schema = closed_object("{}");
   OrderedJson& properties = schema["properties"];
-  properties["retain_hours"]["maximum"] = max_retain.count();
-  properties["retain_hours"]["default"] = default_retain(max_retain).count();
-  if (roots.empty()) {
-    properties.erase("image_path");
-    properties.erase("back_image_path");
-  } else {
-    properties["image_path"]["description"] = "An image file on the server, inside " + roots.describe();
-  }
+  for (const WayIn& way : ways)
+    properties[way.argument] = {{"type", "string"}, {"description", way.description}};
+  for (const WayIn& way : ways) properties["back_" + way.argument] = {{"type", "string"}};
+  properties.update(orders.option_schemas());
+  properties["idempotency_key"] = {{"type", "string"},
+                                   {"minLength", 1},
+                                   {"maxLength", 255},
+                                   {"description", "A repeat with this key returns the first result"}};
   return schema;
 }
 
-/// The names under which one side's image may come.
-struct ImageArguments {
-  const char* image;
-  const char* path;
-  const char* base64;
-};
-
-constexpr ImageArguments kFront{"front", "image_path", "image_base64"};
-constexpr ImageArguments kBack{"back", "back_image_path", "back_image_base64"};
-
-Outcome<std::string> load_image(const ImageArguments& names, const Json& arguments, const RetakeRound& round,
-                                const ImageRoots& roots) {
-  const auto retaken = round.new_paths.find(names.image);
-  if (retaken != round.new_paths.end() && !roots.empty()) return roots.read(retaken->second);
-  if (arguments.contains(names.path)) return roots.read(arguments[names.path].get_ref<const std::string&>());
-  if (auto bytes = decode_base64_leniently(arguments[names.base64].get_ref<const std::string&>())) {
-    return std::move(*bytes);
-  }
-  return Failure{Failure::Code::kInvalidRequest,
-                 std::string(names.base64) +
-                     " is not valid base64: it is cut short, or has a character that base64 lacks."};
-}
-
 /// Not a oneOf in the schema, because several model providers refuse one at its root.
-const char* fault_in_images_given(const Json& arguments, const ImageRoots& roots) {
-  if (arguments.contains(kFront.base64) == arguments.contains(kFront.path)) {
-    return roots.empty() ? "Give image_base64. For image_path, start the server with --image-root."
-                         : "Give exactly one of image_path and image_base64.";
+Outcome<std::vector<ImageInput>> images_given(const Json& arguments, const std::vector<WayIn>& ways) {
+  std::vector<ImageInput> images;
+  for (const std::string side : {"", "back_"}) {
+    std::vector<std::string> names;
+    for (const WayIn& way : ways) {
+      const std::string& name = names.emplace_back(side + way.argument);
+      if (arguments.contains(name))
+        images.push_back({way.way, arguments[name].get_ref<const std::string&>(), name});
+    }
+    if (side.empty() ? images.size() == 1 : images.size() <= 2) continue;
+    return Failure{
+        Failure::Code::kInvalidRequest,
+        fmt::format("Give {} one of {}.", side.empty() ? "exactly" : "only", fmt::join(names, ", "))};
   }
-  const bool has_two_backs = arguments.contains(kBack.base64) && arguments.contains(kBack.path);
-  return has_two_backs ? "Give only one of back_image_path and back_image_base64." : nullptr;
+  return images;
 }
 
-ScanRequest request_for(const Json& arguments, const RetakeRound& round, const ImageRoots& roots) {
-  ScanRequest request{.front = [&] { return load_image(kFront, arguments, round, roots); },
-                      .mode = arguments.value("mode", "full") == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull,
-                      .return_portrait = arguments.value("return_portrait", false),
-                      .return_document_crop = arguments.value("return_document_crop", false)};
-  if (arguments.contains(kBack.base64) || arguments.contains(kBack.path)) {
-    request.back = [&] { return load_image(kBack, arguments, round, roots); };
-  }
-  if (arguments.contains("expect_country")) request.expect_country = arguments["expect_country"];
-  return request;
-}
+/// A step for the wait, one for each image, and one to store the result.
+int steps_of(const ScanOrder& order) { return static_cast<int>(order.images.size()) + 2; }
 
-mcp::ToolOutcome scan_document(const mcp::ToolCall& call, ScanService& service, const ImageRoots& roots,
-                               hours max_retain) {
-  const Json& arguments = call.arguments;
-  if (const char* fault = fault_in_images_given(arguments, roots)) {
-    return Failure{Failure::Code::kInvalidRequest, fault};
+mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context,
+                               std::vector<ImageInput> images, const mcp::ObjectSchema& answer_schema) {
+  ScanOrder order = context.orders.order(std::move(images), call.arguments);
+  order.is_cancelled = [&] { return call.is_cancelled(); };
+  order.on_reading = [&](int image) {
+    call.report_progress(1 + image, steps_of(order),
+                         image == 0 ? "Reading the image" : "Reading the other side");
+  };
+  if (call.state.is_null() && call.arguments.contains("idempotency_key")) {
+    auto earlier = context.orders.find_earlier(order, call.arguments.value("idempotency_key", ""));
+    if (earlier) return summarised(std::move(*earlier));
   }
-  const RetakeRound round = RetakeRound::after(call.answer);
-  const ScanRequest request = request_for(arguments, round, roots);
-  Outcome<OrderedJson> outcome = service.scan(request);
+  Retake retake(call, context);
+  if (auto ending = retake.resume(order, answer_schema)) return std::move(*ending);
+
+  call.report_progress(0, steps_of(order), "Waiting to be read");
+  Outcome<OrderedJson> outcome = context.orders.read(order);
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
-
   auto& result = std::get<OrderedJson>(outcome);
-  result["meta"]["reference"] = mcp::member(arguments, "reference");
   if (!result["retake"].is_null()) {
-    if (call.can_ask_user && round.may_ask()) return round.ask(result["retake"]);
-    if (round.wish == RetakeRound::Wish::kDiscard) return summarised(std::move(result), request);
+    if (auto question = retake.ask(result["retake"], order)) return std::move(*question);
+    if (retake.is_discarded()) order.lifetime = {};
   }
-  const hours lifetime(arguments.value("retain_hours", default_retain(max_retain).count()));
-  return summarised(service.keep(std::move(result), lifetime), request);
+
+  call.report_progress(steps_of(order) - 1, steps_of(order), "Finishing");
+  outcome = context.orders.finish(order, std::move(result));
+  retake.clean_up();
+  return summarised(std::move(outcome), order.request);
+}
+
+mcp::ToolOutcome create_upload(const ToolContext& context) {
+  const Outcome<std::string> site = context.site();
+  if (const auto* failure = std::get_if<Failure>(&site)) return *failure;
+  const Outcome<storage::Upload> made = context.service.create_upload("");
+  if (const auto* failure = std::get_if<Failure>(&made)) return *failure;
+  const auto& upload = std::get<storage::Upload>(made);
+  const std::string url = std::get<std::string>(site) + web::kUploadPath + upload.id;
+  return mcp::ToolResult{"Run: curl -T FILE " + url +
+                             "\nWith no shell or no file, ask the user to open capture_url. Then call "
+                             "scan_document with upload_id.",
+                         {{"upload_id", upload.id},
+                          {"upload_url", url},
+                          {"capture_url", std::get<std::string>(site) + web::kCapturePath + upload.id},
+                          {"expires_at", iso_time(upload.expires_at)}}};
+}
+
+/// For a tool that adds to the store each time, and destroys nothing.
+OrderedJson adds_only(bool reaches_outside) {
+  return {{"readOnlyHint", false},
+          {"destructiveHint", false},
+          {"idempotentHint", false},
+          {"openWorldHint", reaches_outside}};
 }
 
 }  // namespace
 
-mcp::Tool scan_document_tool(ScanService& service, const ImageRoots& roots, hours max_retain) {
+mcp::Tool scan_document_tool(const ToolContext& context) {
+  const std::vector<WayIn> ways = ways_in(context.roots);
+  // A missing field is no protocol error: the tool asks again.
+  OrderedJson form = Retake::form(context.roots);
+  form.erase("required");
   return {.name = "scan_document",
           .title = "Scan an identity document",
-          .description = description(roots),
-          .annotations = {{"readOnlyHint", false},
-                          {"destructiveHint", false},
-                          {"idempotentHint", false},
-                          {"openWorldHint", false}},
-          .input_schema = input_schema(roots, max_retain),
+          .description = description(context.roots),
+          .annotations = adds_only(true),
+          .input_schema = input_schema(ways, context.orders),
           .output_schema = result_schema(),
-          .form = retake_form(!roots.empty()),
-          .handler = [&service, &roots, max_retain](const mcp::ToolCall& call) {
-            return scan_document(call, service, roots, max_retain);
+          .handler = [&context, ways,
+                      answer_schema = mcp::ObjectSchema(form)](const mcp::Call& call) -> mcp::ToolOutcome {
+            auto images = images_given(call.arguments, ways);
+            if (const auto* failure = std::get_if<Failure>(&images)) return *failure;
+            return scan_document(call, context, std::get<0>(std::move(images)), answer_schema);
           }};
+}
+
+mcp::Tool create_upload_tool(const ToolContext& context) {
+  return {.name = "create_upload",
+          .title = "Create an upload",
+          .description =
+              "The way to scan a file on your side, or a photo that the user has yet to take. Gives a URL "
+              "for curl -T, a camera page, and an upload_id for one scan_document call within 10 minutes.",
+          .annotations = adds_only(false),
+          .input_schema = closed_object("{}"),
+          .output_schema = closed_object(R"({
+            "upload_id": {"type": "string"},
+            "upload_url": {"type": "string"},
+            "capture_url": {"type": "string"},
+            "expires_at": {"type": "string"}
+          })",
+                                         {"upload_id", "upload_url", "capture_url", "expires_at"}),
+          .handler = [&context](const mcp::Call&) { return create_upload(context); }};
 }
 
 }  // namespace idlens::server

@@ -82,9 +82,10 @@ void move_image(const char* key, const char* what, mcp::ToolResult& result) {
   }
   const std::string_view text = text_of(url);
   const std::size_t type = text.find(':') + 1;
-  result.images.push_back(
-      {std::string(text.substr(type, text.find(';') - type)), std::string(text.substr(text.find(',') + 1))});
-  result.summary += fmt::format(" Image {} is the {}.", result.images.size(), what);
+  result.blocks.push_back({{"type", "image"},
+                           {"data", text.substr(text.find(',') + 1)},
+                           {"mimeType", text.substr(type, text.find(';') - type)}});
+  result.summary += fmt::format(" Image {} is the {}.", result.blocks.size(), what);
   url = nullptr;
 }
 

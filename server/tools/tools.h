@@ -1,23 +1,47 @@
-// idlens's MCP tools. What they are given by reference must outlive them.
+// idlens's MCP tools, resources and prompts.
 #pragma once
 
-#include <chrono>
-#include <vector>
+#include <functional>
+#include <string>
 
-#include "server/mcp/tool.h"
-#include "server/scan/image_roots.h"
-#include "server/scan/scan_service.h"
+#include "server/mcp/dispatcher.h"
+#include "server/scan/scan_order.h"
 
 namespace idlens::server {
 
-mcp::Tool scan_document_tool(ScanService& service, const ImageRoots& roots, std::chrono::hours max_retain);
+/// What the tools work with. It must outlive them.
+struct ToolContext {
+  ScanService& service;
+  ScanOrders& orders;
+  const ImageRoots& roots;
+  /// The URL, with no path, at which uploads and the capture page are served.
+  std::function<Outcome<std::string>()> site;
+  /// Without credentials, a list over HTTP would hand every id to anyone on the machine.
+  bool may_list_scans = false;
+};
+
+mcp::Tool scan_document_tool(const ToolContext& context);
+mcp::Tool create_upload_tool(const ToolContext& context);
+
 mcp::Tool get_scan_tool(ScanService& service);
 mcp::Tool delete_scan_tool(ScanService& service);
+mcp::Tool list_scans_tool(ScanService& service);
+mcp::Tool check_balance_tool(ScanService& service);
+mcp::Tool parse_mrz_tool(ScanService& service);
+mcp::ResourceTemplate scan_template(ScanService& service);
 
-/// In the order that clients see them.
-inline std::vector<mcp::Tool> all_tools(ScanService& service, const ImageRoots& roots,
-                                        std::chrono::hours max_retain) {
-  return {scan_document_tool(service, roots, max_retain), get_scan_tool(service), delete_scan_tool(service)};
-}
+mcp::Tool search_docs_tool();
+std::vector<mcp::Resource> manual_resources();
+mcp::ResourceTemplate manual_template();
+
+std::vector<mcp::Prompt> all_prompts();
+
+mcp::Application mcp_application(const ToolContext& context);
+
+/// The schema of an object with these properties, given as JSON text, and no others.
+OrderedJson closed_object(const char* properties, std::initializer_list<const char*> required = {});
+
+/// For a tool that reads, and reaches nothing outside the server.
+inline OrderedJson read_only() { return {{"readOnlyHint", true}, {"openWorldHint", false}}; }
 
 }  // namespace idlens::server

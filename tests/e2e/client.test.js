@@ -8,11 +8,6 @@ import { filesUnder, temporaryFolder, withServer } from "./support/program.js";
 import { cutPassport, idCard, noDocument, passport, samplesFolder } from "./support/samples.js";
 import { VERSION } from "./support/wire.js";
 
-// The client asks for Node 20. This is all of it that Debian 12's Node 18 lacks.
-Array.prototype.toReversed ??= function toReversed() {
-  return [...this].reverse();
-};
-
 const args = ["--image-root", samplesFolder];
 
 /** With `answerForm`, the client declares form elicitation. */

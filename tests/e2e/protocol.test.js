@@ -27,10 +27,23 @@ describe("protocol", () => {
     const discover = (await send(server, mcpRequest("server/discover"))).json.result;
     const list = (await send(server, mcpRequest("tools/list"))).json.result;
     assert.deepEqual(discover.supportedVersions, [VERSION]);
-    assert.deepEqual(discover.capabilities, { tools: {} });
+    assert.deepEqual(discover.capabilities, {
+      tools: {},
+      resources: { subscribe: true },
+      prompts: {},
+      completions: {},
+    });
     assert.deepEqual(
       list.tools.map((tool) => tool.name),
-      ["scan_document", "get_scan", "delete_scan"],
+      [
+        "scan_document",
+        "get_scan",
+        "delete_scan",
+        "check_balance",
+        "search_docs",
+        "parse_mrz",
+        "create_upload",
+      ],
     );
     for (const tool of list.tools)
       assert.deepEqual([tool.inputSchema.type, tool.outputSchema.type], ["object", "object"]);
@@ -145,7 +158,7 @@ describe("protocol", () => {
     assert.equal(result.ttlMs, undefined);
     assert.equal(result.inputRequests.retake.method, "elicitation/create");
     assert.match(result.inputRequests.retake.params.message, /left/);
-    assert.equal((await scan({}, { elicitation: { url: {} } })).result.resultType, "complete");
+    assert.equal((await scan({}, { elicitation: null })).result.resultType, "complete");
   });
 
   test("requestState is refused when altered, or sent with other arguments or to another key", async () => {

@@ -3,10 +3,12 @@ idlens_add_test(server_test
     authenticity_test.cpp
     base64_test.cpp
     csv_test.cpp
+    download_test.cpp
     guarded_server_test.cpp
     image_roots_test.cpp
     images_test.cpp
     json_parser_test.cpp
+    line_reader_test.cpp
     loopback_test.cpp
     merge_faces_test.cpp
     request_state_test.cpp
@@ -15,3 +17,7 @@ idlens_add_test(server_test
     summary_test.cpp
     sure_values_test.cpp
   LIBRARIES idlens_server)
+
+add_executable(conformance_server conformance_server.cpp)
+target_link_libraries(conformance_server PRIVATE idlens_server)
+target_compile_options(conformance_server PRIVATE -O0)

@@ -26,12 +26,12 @@ class GuardedServerTest : public ::testing::Test {
   ~GuardedServerTest() override { server_->stop_listening(); }
 
   void start(const Limits& limits) {
-    server_.emplace(limits, [](const httplib::Request&) { return std::nullopt; });
-    server_->Post("/echo",
-                  [](const httplib::Request&, httplib::Response& response, const httplib::ContentReader&) {
-                    if (const auto body = GuardedServer::read_body(response, 0))
-                      response.set_content(*body, "text/plain");
-                  });
+    server_.emplace(
+        limits, [](const httplib::Request&) { return std::nullopt; },
+        [](const httplib::Request&, httplib::Response& response) {
+          if (const auto body = GuardedServer::read_body(response, 0))
+            response.set_content(*body, "text/plain");
+        });
     port_ = server_->bind("127.0.0.1", 0).value();
     listener_ = std::jthread([this] { server_->listen_after_bind(); });
   }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "server/tools/tools.h"
 #include "tests/storage/store_fixture.h"
 
 namespace idlens::server {
@@ -41,6 +42,50 @@ TEST_F(ScanServiceTest, ABrokenStoreAcknowledgesNothingAndIsNotReady) {
   database().run_script("DROP TABLE scans; DROP TABLE key_check");
   EXPECT_EQ(std::get<Failure>(service.keep(OrderedJson::object(), 1h)).code, Failure::Code::kStoreFault);
   EXPECT_TRUE(service.check_ready());
+}
+
+TEST_F(ScanServiceTest, AScansResourceIsNeverCachedPastItsExpiryAndSubscribersHearOfThatOnce) {
+  storage::ScanStore store = open();
+  ScanService service(
+      store, [this] { return now.load(); }, 1);
+  const std::string id = std::get<OrderedJson>(service.keep(OrderedJson::object(), 1h))["scan_id"];
+  const mcp::ResourceTemplate scans = scan_template(service);
+  const mcp::Resources resources({}, {scans}, 1);
+  mcp::Watched watched{"idlens://scans/" + id};
+
+  advance(1h - 5s);
+  EXPECT_EQ(std::get<mcp::ResourceContent>(scans.read(id)).caching.ttl, 4s);
+  EXPECT_THAT(resources.take_news(watched), ::testing::IsEmpty());
+  advance(5s);
+  EXPECT_THAT(resources.take_news(watched), ::testing::ElementsAre(::testing::HasSubstr(id)));
+  EXPECT_THAT(resources.take_news(watched), ::testing::IsEmpty());
+}
+
+TEST_F(ScanServiceTest, OfTwoResultsUnderOneKeyTheFirstStandsUntilItExpires) {
+  storage::ScanStore store = open();
+  ScanService service(
+      store, [this] { return now.load(); }, 1);
+  const storage::Replay replay = service.replay_of("key", "request");
+  const auto first = std::get<OrderedJson>(service.keep({{"holder", "first"}}, 1h, replay));
+  EXPECT_EQ(std::get<OrderedJson>(service.keep({{"holder", "second"}}, 1h, replay)), first);
+  EXPECT_EQ(std::get<Failure>(service.get_replay(service.replay_of("key", "other"))).code,
+            Failure::Code::kIdempotencyConflict);
+
+  advance(1h);
+  EXPECT_EQ(std::get<Failure>(service.get_replay(replay)).code, Failure::Code::kNotFound);
+  EXPECT_EQ(std::get<OrderedJson>(service.keep({{"holder", "third"}}, 1h, replay))["holder"], "third");
+}
+
+TEST_F(ScanServiceTest, UsageOutlivesTheServiceAndStartsAgainEachMonth) {
+  storage::ScanStore store = open();
+  const storage::Clock clock = [this] { return now.load(); };
+  for (int start = 0; start < 2; ++start)
+    ScanService(store, clock, 1).keep({{"meta", {{"status", "recognized"}}}}, 0h);
+  ScanService service(store, clock, 1);
+  EXPECT_EQ(to_text(std::get<OrderedJson>(service.usage())["scans"]),
+            R"({"total":2,"by_status":{"recognized":2}})");
+  advance(31 * 24h);
+  EXPECT_EQ(to_text(std::get<OrderedJson>(service.usage())["scans"]), R"({"total":0,"by_status":{}})");
 }
 
 TEST(WorkerPoolTest, RefusesAJobBeyondItsQueueAndFinishesThoseItTook) {

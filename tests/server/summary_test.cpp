@@ -32,9 +32,9 @@ TEST(SummaryTest, AnImageLeavesTheDataForABlockOfItsOwn) {
   result["images"]["document_crop"] = "data:image/jpeg;base64,AAAA";
   const auto made =
       std::get<mcp::ToolResult>(summarised(result, {.return_portrait = true, .return_document_crop = true}));
-  ASSERT_EQ(made.images.size(), 1);
-  EXPECT_EQ(made.images[0].mime_type, "image/jpeg");
-  EXPECT_EQ(made.images[0].base64, "AAAA");
+  ASSERT_EQ(made.blocks.size(), 1);
+  EXPECT_EQ(made.blocks[0]["mimeType"], "image/jpeg");
+  EXPECT_EQ(made.blocks[0]["data"], "AAAA");
   EXPECT_EQ(made.data["images"]["document_crop"], nullptr);
   EXPECT_THAT(made.summary, HasSubstr("The portrait could not be cut out. Image 1 is the document."));
 }

@@ -119,6 +119,62 @@ TEST_F(ScanStoreTest, OneSweepErasesEveryExpiredScanAndNoOther) {
   EXPECT_EQ(get(store, lasting), "kept");
 }
 
+TEST_F(ScanStoreTest, AListSkipsExpiredDamagedAndForeignScans) {
+  ScanStore store = open();
+  put(store, "oldest");
+  put(store, "expired", 1s);
+  const std::string damaged = put(store, "damaged");
+  ASSERT_EQ(code_of(store.put(random_id(), "stranger", now.load() + 1h, "foreign")), std::nullopt);
+  put(store, "latest");
+  database().change("UPDATE scans SET sealed = x'01' WHERE id = ?", {damaged});
+  advance(1s);
+
+  const auto page = std::get<0>(store.list(kOwner, INT64_MAX, 2));
+  ASSERT_EQ(page.size(), 2);
+  EXPECT_EQ(page[0].content, "latest");
+  EXPECT_EQ(page[1].content, "oldest");
+  EXPECT_TRUE(std::get<0>(store.list(kOwner, page[1].position, 2)).empty());
+}
+
+TEST_F(ScanStoreTest, AnUploadIsSealedWrittenOnceAndItsOwnersAlone) {
+  UploadStore uploads = open().uploads();
+  const std::string id = std::get<Upload>(uploads.create(kOwner, "a note")).id;
+  EXPECT_EQ(code_of(uploads.read(id, kOwner)), Code::kConflict);
+  EXPECT_EQ(code_of(uploads.fill(id, "stranger", "theirs")), Code::kNotFound);
+  EXPECT_EQ(code_of(uploads.fill(id, kOwner, "the photo")), std::nullopt);
+  EXPECT_EQ(code_of(uploads.fill(id, kOwner, "another")), Code::kConflict);
+  EXPECT_EQ(code_of(uploads.read(id, "stranger")), Code::kNotFound);
+  EXPECT_EQ(std::get<std::string>(uploads.read(id, kOwner)), "the photo");
+  EXPECT_EQ(std::get<Upload>(uploads.find(id, kOwner)).note, "a note");
+  EXPECT_EQ(bytes_on_disk().find("the photo"), std::string::npos);
+  EXPECT_EQ(code_of(uploads.erase(id, kOwner)), std::nullopt);
+  EXPECT_EQ(code_of(uploads.erase(id, kOwner)), Code::kNotFound);
+}
+
+TEST_F(ScanStoreTest, AnUploadExpiresAndIsSweptWithoutATrace) {
+  ScanStore store = open();
+  UploadStore uploads = store.uploads();
+  const std::string id = std::get<Upload>(uploads.create(kOwner, "")).id;
+  ASSERT_EQ(code_of(uploads.fill(id, kOwner, "the photo")), std::nullopt);
+  sqlite::Connection disk = database();
+  const std::string sealed = sqlite::Query(disk, "SELECT sealed_file FROM uploads").bytes(0);
+  ASSERT_NE(bytes_on_disk().find(sealed), std::string::npos);
+  advance(kUploadLifetime);
+  EXPECT_EQ(code_of(uploads.read(id, kOwner)), Code::kNotFound);
+  ASSERT_EQ(code_of(store.sweep()), std::nullopt);
+  EXPECT_EQ(bytes_on_disk().find(sealed), std::string::npos);
+}
+
+TEST_F(ScanStoreTest, OnlySoManyUploadsMayWait) {
+  UploadStore uploads = open().uploads();
+  database().change(
+      "WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < ?) "
+      "INSERT INTO uploads (id, owner, expires_at, sealed_note) SELECT i, '', 0, x'' FROM n",
+      {kMaxUploadLoad.count - 1});
+  EXPECT_EQ(code_of(uploads.create(kOwner, "")), std::nullopt);
+  EXPECT_EQ(code_of(uploads.create(kOwner, "")), Code::kFull);
+}
+
 TEST_F(ScanStoreTest, TheSweeperKeepsSweeping) {
   ScanStore store = open();
   put(store, "content");

@@ -9,6 +9,8 @@ import { fileURLToPath } from "node:url";
 export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 export const binary = process.env.IDLENS_TEST_BINARY ?? join(repository, "build/idlens");
 
+const SERVE = [binary, "serve", "--port", "0"];
+
 const cleanUps = [];
 process.on("exit", () => {
   for (const cleanUp of cleanUps.reverse()) cleanUp();
@@ -27,15 +29,15 @@ export function filesUnder(folder) {
 }
 
 /** Nothing is inherited, so that no test can reach a real store or be steered by an IDLENS_ variable. */
-const environment = (home, extra) => ({ HOME: home, TMPDIR: home, ...extra });
+export const environment = (home, extra) => ({ HOME: home, TMPDIR: home, ...extra });
 
 export function runProgram(args, { input, home = temporaryFolder(), env } = {}) {
   return spawnSync(binary, args, { input, env: environment(home, env), encoding: "utf8", timeout: 60_000 });
 }
 
-/** Starts `idlens serve` on a free port. All that it writes goes under `home` or into `output()`. */
-export async function startServer({ args = [], home = temporaryFolder(), env } = {}) {
-  const child = spawn(binary, ["serve", "--port", "0", ...args], { cwd: home, env: environment(home, env) });
+/** Starts `idlens serve`, or `command`, on a free port. All that it writes goes under `home` or into `output()`. */
+export async function startServer({ command = SERVE, args = [], home = temporaryFolder(), env } = {}) {
+  const child = spawn(command[0], [...command.slice(1), ...args], { cwd: home, env: environment(home, env) });
   cleanUps.push(() => child.kill("SIGKILL"));
   const ended = once(child, "close");
   let output = "";

@@ -19,16 +19,16 @@ export async function http(url, { method = "POST", path = url.pathname, headers 
 
 /** A correct request, as its headers and its JSON-RPC message. */
 export function mcpRequest(method, params = {}, capabilities = {}) {
-  const _meta = { [VERSION_KEY]: VERSION, [CAPABILITIES_KEY]: capabilities };
+  const _meta = { [VERSION_KEY]: VERSION, [CAPABILITIES_KEY]: capabilities, ...params._meta };
   return {
     headers: {
       "Content-Type": "application/json",
       Accept: "application/json, text/event-stream",
       "MCP-Protocol-Version": VERSION,
       "Mcp-Method": method,
-      "Mcp-Name": params.name,
+      "Mcp-Name": params.name ?? params.uri,
     },
-    message: { jsonrpc: "2.0", id: 1, method, params: { _meta, ...params } },
+    message: { jsonrpc: "2.0", id: 1, method, params: { ...params, _meta } },
   };
 }
 

@@ -1,0 +1,90 @@
+// idlens beside a minimal server on the official TypeScript SDK. Usage: ./run bench protocol
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { join } from "node:path";
+import {
+  binary,
+  environment,
+  repository,
+  startServer,
+  temporaryFolder,
+} from "../tests/e2e/support/program.js";
+import { passport } from "../tests/e2e/support/samples.js";
+import { callTool, mcpRequest, send, toolRequest } from "../tests/e2e/support/wire.js";
+import { measure, milliseconds, ms, printTable, ROUNDS, ratio } from "./measure.js";
+
+const CONNECTIONS = 16;
+const SECONDS_A_ROUND = 2;
+const sdkServer = [process.execPath, join(repository, "bench/sdk-server.js")];
+
+function requestsASecond(server, { headers, message }) {
+  const script = join(temporaryFolder(), "request.lua");
+  writeFileSync(script, `wrk.method = "POST"\nwrk.body = [==[${JSON.stringify(message)}]==]\n`);
+  const given = Object.entries(headers).flatMap(([name, value]) =>
+    value ? ["-H", `${name}: ${value}`] : [],
+  );
+  const args = ["-t1", `-c${CONNECTIONS}`, `-d${SECONDS_A_ROUND}`, "-s", script, ...given, server.url];
+  const report = execFileSync("wrk", args, { encoding: "utf8" });
+  assert.doesNotMatch(report, /Non-2xx|Socket errors/);
+  return Number(report.match(/Requests\/sec:\s*(\S+)/)[1]);
+}
+
+/** From starting the process to its answer to tools/list. */
+async function firstAnswer([command, ...args], home) {
+  let child;
+  const time = await milliseconds(async () => {
+    child = spawn(command, [...args, "stdio"], { env: environment(home) });
+    child.stdin.write(`${JSON.stringify(mcpRequest("tools/list").message)}\n`);
+    assert.match(String(await once(child.stdout, "data")), /"tools":\[/);
+  });
+  child.stdin.end();
+  await once(child, "close");
+  return time;
+}
+
+const ours = await startServer();
+const scan = (await callTool(ours, "scan_document", { image_base64: passport.base64 })).structuredContent;
+const theirs = await startServer({ command: [...sdkServer, "http", JSON.stringify(scan)] });
+
+const rows = [];
+for (const [name, request] of [
+  ["tools/list", mcpRequest("tools/list")],
+  ["get_scan", toolRequest("get_scan", { scan_id: scan.scan_id })],
+]) {
+  const sizes = [];
+  for (const server of [ours, theirs]) {
+    const { json, text } = await send(server, request);
+    assert.ok(json.result && !json.result.isError, text);
+    sizes.push(text.length);
+    requestsASecond(server, request); // Lets Node's compiler warm up.
+  }
+  const rates = await measure([ours, theirs].map((server) => () => requestsASecond(server, request)));
+  rows.push([name, ...rates.map(Math.round), ratio(...rates), ...sizes]);
+}
+await Promise.all([ours.stop(), theirs.stop()]);
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}. Medians of ${ROUNDS} rounds.`,
+);
+printTable(
+  `Requests a second over HTTP, on ${CONNECTIONS} connections`,
+  ["Request", "idlens", "SDK", "Ratio", "Bytes from idlens", "Bytes from the SDK"],
+  rows,
+);
+
+const [existing, fresh, sdk] = await measure([
+  () => firstAnswer([binary], ours.home),
+  () => firstAnswer([binary], temporaryFolder()),
+  () => firstAnswer(sdkServer, ours.home),
+]);
+printTable(
+  "The first answer on stdio",
+  ["Store", "idlens", "SDK", "Ratio"],
+  [
+    ["Existing", ms(existing), ms(sdk), ratio(existing, sdk)],
+    ["New", ms(fresh), ms(sdk), ratio(fresh, sdk)],
+  ],
+);

@@ -1,0 +1,33 @@
+// Which route answers a request, and who may ask.
+#pragma once
+
+#include <future>
+#include <memory>
+
+#include "server/http/route.h"
+
+namespace idlens::server::http {
+
+class GuardedServer;
+
+/// Serves routes on a loopback address. Use it on one thread.
+class Listener {
+ public:
+  /// `bytes_in_flight` bounds the large bodies that are in memory together.
+  explicit Listener(Routes routes, std::size_t bytes_in_flight = kMaxBodyBytes);
+  ~Listener();
+
+  /// Port 0 takes any free port. Gives the server's URL, with no path. `on_end` is called on another thread
+  /// when listening has ended, for whatever reason.
+  Outcome<std::string> start(
+      const std::string& host, int port, const std::function<void()>& on_end = [] {});
+  /// Returns once the requests in flight are answered. False when listening had failed by itself.
+  bool stop();
+
+ private:
+  Routes routes_;
+  std::unique_ptr<GuardedServer> server_;
+  std::future<bool> listening_;
+};
+
+}  // namespace idlens::server::http

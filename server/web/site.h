@@ -1,0 +1,19 @@
+// The pages that a person opens, and the uploads behind them.
+#pragma once
+
+#include "server/http/route.h"
+#include "server/scan/scan_service.h"
+
+namespace idlens::server::web {
+
+/// An upload's id follows each.
+inline constexpr const char* kUploadPath = "/v1/uploads/";
+inline constexpr const char* kCapturePath = "/capture/";
+
+/// Uploads, the capture page, and the files that pages load. The service must outlive the routes.
+http::Routes upload_routes(ScanService& service);
+
+/// The page at /, or for a client that asks for JSON first, what this server is.
+http::Route home_route();
+
+}  // namespace idlens::server::web

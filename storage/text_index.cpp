@@ -1,0 +1,50 @@
+#include "storage/text_index.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace idlens::storage {
+namespace {
+
+/// Each word in quotes, so that none is taken for an FTS5 operator. `image_path` becomes a phrase.
+std::string any_word_of(std::string_view query) {
+  const auto is_in_word = [](unsigned char byte) {
+    return byte >= 0x80 || byte == '_' || std::isalnum(byte) != 0;
+  };
+  std::string expression = "\"\"";
+  for (auto end = query.begin(); end != query.end();) {
+    const auto start = std::find_if(end, query.end(), is_in_word);
+    end = std::find_if_not(start, query.end(), is_in_word);
+    if (start != end) expression += " OR \"" + std::string(start, end) + '"';
+  }
+  return expression;
+}
+
+}  // namespace
+
+TextIndex::TextIndex() : database_(":memory:") {
+  database_.run_script(
+      "CREATE VIRTUAL TABLE texts USING fts5(page UNINDEXED, title, text, tokenize = porter)");
+}
+
+void TextIndex::add(std::string_view page, std::string_view title, std::string_view text) {
+  const std::lock_guard lock(mutex_);
+  database_.change("INSERT INTO texts VALUES (?, ?, ?)", {page, title, text});
+}
+
+std::vector<TextIndex::Hit> TextIndex::search(std::string_view query, int at_most) {
+  const std::lock_guard lock(mutex_);
+  const std::string expression = any_word_of(query);
+  // A word counts five times in a title. bm25 is lower for a better match.
+  sqlite::Query row(database_,
+                    "SELECT page, title, snippet(texts, 2, '', '', '...', 48), -100 * bm25(texts, 0, 5, 1) "
+                    "FROM texts WHERE texts MATCH ? ORDER BY 4 DESC LIMIT ?",
+                    {expression, at_most});
+  std::vector<Hit> hits;
+  for (; row.has_row(); row.next()) {
+    hits.push_back({row.bytes(0), row.bytes(1), row.bytes(2), static_cast<double>(row.integer(3)) / 100});
+  }
+  return hits;
+}
+
+}  // namespace idlens::storage
