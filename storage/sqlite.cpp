@@ -50,27 +50,40 @@ void Connection::set_checkpoint_on_close(bool enabled) {
   check(sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, enabled ? 0 : 1, nullptr));
 }
 
+Connection::Statements::node_type Connection::take_statement(const char* sql) {
+  auto found = idle_statements_.find(std::string_view(sql));
+  if (found == idle_statements_.end()) {
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v2(handle_.get(), sql, -1, &statement, nullptr));
+    found = idle_statements_.emplace(sql, Statement(statement, sqlite3_finalize));
+  }
+  return idle_statements_.extract(found);
+}
+
 Query::Query(Connection& connection, const char* sql, Parameters parameters)
-    : statement_(nullptr, sqlite3_finalize) {
-  sqlite3_stmt* statement = nullptr;
-  check(sqlite3_prepare_v2(connection.handle_.get(), sql, -1, &statement, nullptr));
-  statement_.reset(statement);
+    : connection_(connection), statement_(connection.take_statement(sql)) {
   int index = 0;
-  for (const auto& parameter : parameters) check(std::visit(Binder{statement, ++index}, parameter));
+  for (const auto& parameter : parameters) check(std::visit(Binder{statement(), ++index}, parameter));
   next();
 }
 
+Query::~Query() {
+  sqlite3_reset(statement());
+  sqlite3_clear_bindings(statement());
+  connection_.idle_statements_.insert(std::move(statement_));
+}
+
 void Query::next() {
-  const int status = sqlite3_step(statement_.get());
+  const int status = sqlite3_step(statement());
   has_row_ = status == SQLITE_ROW;
   if (!has_row_ && status != SQLITE_DONE) check(status);
 }
 
-std::int64_t Query::integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+std::int64_t Query::integer(int column) const { return sqlite3_column_int64(statement(), column); }
 
 std::string Query::bytes(int column) const {
-  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
-  return {data, data + sqlite3_column_bytes(statement_.get(), column)};
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement(), column));
+  return {data, data + sqlite3_column_bytes(statement(), column)};
 }
 
 }  // namespace idlens::storage::sqlite

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -35,13 +36,23 @@ class Connection {
 
  private:
   friend class Query;
+  using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+  using Statements = std::multimap<std::string, Statement, std::less<>>;
+
+  /// Compiles it only if no earlier query has left one.
+  Statements::node_type take_statement(const char* sql);
+
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+  Statements idle_statements_;  // After the handle, so that they go before it.
 };
 
 /// Runs a statement as far as its first row, if it has one.
 class Query {
  public:
   Query(Connection& connection, const char* sql, Parameters parameters = {});
+  Query(const Query&) = delete;
+  Query& operator=(const Query&) = delete;
+  ~Query();
 
   [[nodiscard]] bool has_row() const { return has_row_; }
   void next();
@@ -49,7 +60,10 @@ class Query {
   [[nodiscard]] std::string bytes(int column) const;
 
  private:
-  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+  [[nodiscard]] sqlite3_stmt* statement() const { return statement_.mapped().get(); }
+
+  Connection& connection_;
+  Connection::Statements::node_type statement_;
   bool has_row_ = false;
 };
 

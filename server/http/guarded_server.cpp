@@ -152,8 +152,10 @@ GuardedServer::GuardedServer(const Limits& limits, Gate gate, Handler handler)
     }
     return HandlerResponse::Handled;
   }));
-  set_post_routing_handler([](const httplib::Request&, httplib::Response& response) {
+  set_post_routing_handler([](const httplib::Request& request, httplib::Response& response) {
     current_->end_stream();
+    // httplib writes the headers, and then the body.
+    if (!response.body.empty() && request.method != "HEAD") current_->wire.join_next_writes();
     response.headers.erase("Keep-Alive");  // It gives httplib's limits, which are not the ones in force.
     response.set_header("Cache-Control", "no-store");
     if (response.status == 503) response.set_header("Retry-After", "1");

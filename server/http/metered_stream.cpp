@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <utility>
 
 namespace idlens::server::http {
 namespace {
@@ -59,10 +60,10 @@ ssize_t MeteredStream::read(char* destination, std::size_t size) {
 
 ssize_t MeteredStream::write(const char* source, std::size_t size) {
   const steady_clock::time_point deadline = steady_clock::now() + write_time_;
+  const int flags = MSG_DONTWAIT | MSG_NOSIGNAL | (std::exchange(is_more_coming_, false) ? MSG_MORE : 0);
   for (std::size_t sent = 0; sent < size && !drops_writes_;) {
-    const ssize_t count = before(deadline, {socket_, POLLOUT, 0}, [&] {
-      return ::send(socket_, source + sent, size - sent, MSG_DONTWAIT | MSG_NOSIGNAL);
-    });
+    const ssize_t count = before(deadline, {socket_, POLLOUT, 0},
+                                 [&] { return ::send(socket_, source + sent, size - sent, flags); });
     if (count < 0) return -1;
     sent += count;
   }

@@ -28,6 +28,8 @@ class MeteredStream final : public httplib::Stream {
 
   /// Returns true as soon as the client has closed its side, and false after `time`.
   [[nodiscard]] bool wait_for_hangup(std::chrono::milliseconds time) const;
+  /// The next write waits for the one after it, so that the client wakes once for both.
+  void join_next_writes() { is_more_coming_ = true; }
   void drop_writes(bool drop) { drops_writes_ = drop; }
 
   ssize_t read(char* destination, std::size_t size) override;
@@ -45,6 +47,7 @@ class MeteredStream final : public httplib::Stream {
   socket_t socket_;
   std::chrono::milliseconds write_time_;
   bool drops_writes_ = false;
+  bool is_more_coming_ = false;
   std::size_t allowance_ = 0;
   std::chrono::steady_clock::time_point deadline_;
   // httplib reads headers a byte at a time.

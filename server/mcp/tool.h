@@ -11,8 +11,8 @@
 namespace idlens::server::mcp {
 
 struct ToolResult {
-  std::string summary;                        ///< A line for the model, ahead of the data. May be empty.
-  OrderedJson data;                           ///< Must fit the output schema. Null for a tool that has none.
+  std::string summary;  ///< A line for the model, ahead of the data. May be empty.
+  std::string data;  ///< As to_text() writes it. Must fit the output schema. Empty for a tool that has none.
   OrderedJson blocks = OrderedJson::array();  ///< Further content, such as images. It follows the data.
 };
 

@@ -1,5 +1,7 @@
 #include "server/mcp/toolbox.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace idlens::server::mcp {
@@ -22,16 +24,29 @@ Result error_result(const std::string& message) {
   return {to_text({{"content", OrderedJson::array({text_block(message)})}, {"isError", true}})};
 }
 
-/// Joined as text, so that the data is serialised once for both its places.
-Result complete_result(ToolResult result, bool is_structured) {
-  const std::string data = result.data.is_null() ? "" : to_text(result.data);
-  OrderedJson content = OrderedJson::array();
-  if (!result.summary.empty()) content.push_back(text_block(std::move(result.summary)));
-  if (!data.empty()) content.push_back(text_block(data));
-  for (OrderedJson& block : result.blocks) content.push_back(std::move(block));
-  std::string json = R"({"content":)" + to_text(content);
-  if (is_structured && !data.empty()) json += R"(,"structuredContent":)" + data;
-  return {std::move(json) + R"(,"isError":false})"};
+/// The block that repeats the data. JSON on one line has only two characters to escape, and the library's
+/// way of doing that would be most of the cost of a call that just fetches something.
+std::string data_block(const std::string& data) {
+  std::string block = R"({"type":"text","text":")";
+  std::size_t end = block.size();
+  block.resize(end + 2 * data.size());
+  for (const char character : data) {
+    if (character == '"' || character == '\\') block[end++] = '\\';
+    block[end++] = character;
+  }
+  block.resize(end);
+  return std::move(block) + R"("})";
+}
+
+Result complete_result(const ToolResult& result, bool is_structured) {
+  std::vector<std::string> content;
+  if (!result.summary.empty()) content.push_back(to_text(text_block(result.summary)));
+  if (!result.data.empty()) content.push_back(data_block(result.data));
+  for (const OrderedJson& block : result.blocks) content.push_back(to_text(block));
+  const bool has_data = is_structured && !result.data.empty();
+  return {fmt::format(R"({{"content":[{}]{}{},"isError":false}})", fmt::join(content, ","),
+                      has_data ? R"(,"structuredContent":)" : "",
+                      has_data ? std::string_view(result.data) : "")};
 }
 
 }  // namespace
@@ -64,7 +79,7 @@ MethodOutcome Toolbox::call(const Request& request, const RequestStateSealer& se
                     [&](const Call& call) -> RoundOutcome {
                       ToolOutcome outcome = tool->handler(call);
                       if (auto* result = std::get_if<ToolResult>(&outcome)) {
-                        return complete_result(std::move(*result), has_structured_output(request));
+                        return complete_result(*result, has_structured_output(request));
                       }
                       if (auto* need = std::get_if<NeedInput>(&outcome)) return std::move(*need);
                       if (auto* error = std::get_if<RpcError>(&outcome)) return std::move(*error);

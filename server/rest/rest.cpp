@@ -70,23 +70,27 @@ Response create_scan(Request& request, ScanOrders& orders, const BodySchemas& sc
 }  // namespace
 
 http::Routes routes(ScanService& service, ScanOrders& orders) {
-  return {
-      {"POST", "/v1/scans",
-       [&orders, schemas = body_schemas(orders.option_schemas())](Request& request) {
-         return create_scan(request, orders, schemas);
-       }},
-      {"GET", "/v1/scans/{id}", [&service](Request& request) { return respond(service.get(request.id)); }},
-      {"DELETE", "/v1/scans/{id}",
-       [&service](Request& request) {
-         if (const auto failure = service.erase(request.id)) return http::error_response(*failure);
-         return Response{.body = to_text({{"id", request.id}, {"deleted", true}})};
-       }},
-      {"GET", "/healthz", [](Request&) { return Response{.body = R"({"status":"ok"})"}; }},
-      {"GET", "/readyz", [&service](Request&) {
-         const std::optional<Failure> failure = service.check_ready();
-         if (failure) return http::error_response(503, code_name(failure->code), failure->message);
-         return Response{.body = R"({"status":"ready"})"};
-       }}};
+  return {{"POST", "/v1/scans",
+           [&orders, schemas = body_schemas(orders.option_schemas())](Request& request) {
+             return create_scan(request, orders, schemas);
+           }},
+          {"GET", "/v1/scans/{id}",
+           [&service](Request& request) {
+             const Outcome<std::string> scan = service.get(request.id);
+             if (const auto* failure = std::get_if<Failure>(&scan)) return http::error_response(*failure);
+             return Response{.body = std::get<std::string>(scan)};
+           }},
+          {"DELETE", "/v1/scans/{id}",
+           [&service](Request& request) {
+             if (const auto failure = service.erase(request.id)) return http::error_response(*failure);
+             return Response{.body = to_text({{"id", request.id}, {"deleted", true}})};
+           }},
+          {"GET", "/healthz", [](Request&) { return Response{.body = R"({"status":"ok"})"}; }},
+          {"GET", "/readyz", [&service](Request&) {
+             const std::optional<Failure> failure = service.check_ready();
+             if (failure) return http::error_response(503, code_name(failure->code), failure->message);
+             return Response{.body = R"({"status":"ready"})"};
+           }}};
 }
 
 }  // namespace idlens::server::rest

@@ -45,11 +45,6 @@ Outcome<Value> outcome_of(storage::Result<Value> result, Codes codes = kScanCode
   return std::get<Value>(std::move(result));
 }
 
-Outcome<OrderedJson> parsed(const storage::Result<std::string>& content) {
-  if (const auto* error = std::get_if<StoreError>(&content)) return failure_from(*error);
-  return OrderedJson::parse(std::get<std::string>(content));
-}
-
 sys_seconds start_of_month(sys_seconds time, int months_later = 0) {
   const std::chrono::year_month_day day = day_of(time);
   return std::chrono::sys_days((day.year() / day.month() + std::chrono::months(months_later)) / 1);
@@ -109,11 +104,13 @@ storage::Replay ScanService::replay_of(std::string_view idempotency_key, std::st
 }
 
 Outcome<OrderedJson> ScanService::get_replay(const storage::Replay& replay) {
-  return parsed(store_.get_replay(replay));
+  const storage::Result<std::string> content = store_.get_replay(replay);
+  if (const auto* error = std::get_if<StoreError>(&content)) return failure_from(*error);
+  return OrderedJson::parse(std::get<std::string>(content));
 }
 
-Outcome<OrderedJson> ScanService::get(std::string_view scan_id) {
-  return parsed(store_.get(scan_id, kLocalOwner));
+Outcome<std::string> ScanService::get(std::string_view scan_id) {
+  return outcome_of(store_.get(scan_id, kLocalOwner));
 }
 
 Outcome<std::chrono::seconds> ScanService::time_left(std::string_view scan_id) {

@@ -33,7 +33,8 @@ class ScanService {
   /// kNotFound when no scan is stored under the key.
   Outcome<OrderedJson> get_replay(const storage::Replay& replay);
 
-  Outcome<OrderedJson> get(std::string_view scan_id);
+  /// The result as JSON text.
+  Outcome<std::string> get(std::string_view scan_id);
   Outcome<std::chrono::seconds> time_left(std::string_view scan_id);
   /// `{scans, next_cursor}`, the latest first, with no document data. The first page's cursor is empty.
   Outcome<OrderedJson> list(std::string_view cursor, int limit);

@@ -76,7 +76,7 @@ mcp::Tool search_docs_tool() {
                                  {"score", hit.score}});
             }
             return mcp::ToolResult{results.empty() ? "Nothing matches. Try other words." : "",
-                                   {{"results", results}}};
+                                   to_text({{"results", results}})};
           }};
 }
 

@@ -102,7 +102,7 @@ mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context
   call.report_progress(steps_of(order) - 1, steps_of(order), "Finishing");
   outcome = context.orders.finish(order, std::move(result));
   retake.clean_up();
-  return summarised(std::move(outcome), order.request);
+  return summarised(std::move(outcome), order.request, order.images.size() > 1);
 }
 
 mcp::ToolOutcome create_upload(const ToolContext& context) {
@@ -112,13 +112,14 @@ mcp::ToolOutcome create_upload(const ToolContext& context) {
   if (const auto* failure = std::get_if<Failure>(&made)) return *failure;
   const auto& upload = std::get<storage::Upload>(made);
   const std::string url = std::get<std::string>(site) + web::kUploadPath + upload.id;
-  return mcp::ToolResult{"Run: curl -T FILE " + url +
-                             "\nWith no shell or no file, ask the user to open capture_url. Then call "
-                             "scan_document with upload_id.",
-                         {{"upload_id", upload.id},
-                          {"upload_url", url},
-                          {"capture_url", std::get<std::string>(site) + web::kCapturePath + upload.id},
-                          {"expires_at", iso_time(upload.expires_at)}}};
+  return mcp::ToolResult{
+      "Run: curl -T FILE " + url +
+          "\nWith no shell or no file, ask the user to open capture_url. Then call "
+          "scan_document with upload_id.",
+      to_text({{"upload_id", upload.id},
+               {"upload_url", url},
+               {"capture_url", std::get<std::string>(site) + web::kCapturePath + upload.id},
+               {"expires_at", iso_time(upload.expires_at)}})};
 }
 
 /// For a tool that adds to the store each time, and destroys nothing.

@@ -28,9 +28,9 @@ OrderedJson result_outline() {
   return outline;
 }
 
-mcp::ToolOutcome plain(Outcome<OrderedJson> outcome) {
+mcp::ToolOutcome plain(const Outcome<OrderedJson>& outcome) {
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
-  return mcp::ToolResult{"", std::get<OrderedJson>(std::move(outcome))};
+  return mcp::ToolResult{"", to_text(std::get<OrderedJson>(outcome))};
 }
 
 }  // namespace
@@ -43,7 +43,9 @@ mcp::Tool get_scan_tool(ScanService& service) {
       .annotations = read_only(),
       .input_schema = scan_id_schema(),
       .output_schema = result_outline(),
-      .handler = [&service](const mcp::Call& call) { return summarised(service.get(scan_id_of(call))); }};
+      .handler = [&service](const mcp::Call& call) {
+        return summarised_text(service.get(scan_id_of(call)));
+      }};
 }
 
 mcp::Tool delete_scan_tool(ScanService& service) {
@@ -59,7 +61,8 @@ mcp::Tool delete_scan_tool(ScanService& service) {
                                          {"id", "deleted"}),
           .handler = [&service](const mcp::Call& call) -> mcp::ToolOutcome {
             if (const auto failure = service.erase(scan_id_of(call))) return *failure;
-            return mcp::ToolResult{"The scan was deleted.", {{"id", scan_id_of(call)}, {"deleted", true}}};
+            return mcp::ToolResult{"The scan was deleted.",
+                                   to_text({{"id", scan_id_of(call)}, {"deleted", true}})};
           }};
 }
 
@@ -128,12 +131,12 @@ mcp::ResourceTemplate scan_template(ScanService& service) {
   return {.info = {"idlens://scans/{scan_id}", "scan", "A stored scan",
                    "The result of a scan, until it expires or is deleted", "application/json"},
           .read = [&service](std::string_view id) -> Outcome<mcp::ResourceContent> {
-            const Outcome<OrderedJson> scan = service.get(id);
+            const Outcome<std::string> scan = service.get(id);
             if (const auto* failure = std::get_if<Failure>(&scan)) return *failure;
             const Outcome<std::chrono::seconds> left = service.time_left(id);
             if (const auto* failure = std::get_if<Failure>(&left)) return *failure;
             return mcp::ResourceContent{
-                to_text(std::get<OrderedJson>(scan)),
+                std::get<std::string>(scan),
                 {.ttl = std::min(std::get<0>(left), kLongestScanTtl), .is_public = false}};
           },
           .is_gone =

@@ -3,25 +3,34 @@
 #include "server/tools/summary.h"
 
 #include <fmt/format.h>
+#include <simdjson.h>
 
 #include <algorithm>
 
 namespace idlens::server {
 namespace {
 
-std::string_view text_of(const OrderedJson& value) { return value.get_ref<const std::string&>(); }
+using simdjson::dom::array;
+using simdjson::dom::element;
 
-bool has_source(const OrderedJson& result, const char* source) {
-  const OrderedJson& fields = result["fields"];
-  return std::any_of(fields.begin(), fields.end(), [&](auto& field) { return field["source"] == source; });
+/// Empty for null.
+std::string_view text_of(simdjson::simdjson_result<element> value) {
+  return value.is_string() ? value.get_string().value() : "";
 }
 
-const char* verdict_sentence(const OrderedJson& result) {
-  const OrderedJson& status = result["meta"]["status"];
-  const OrderedJson& mrz = result["mrz"];
-  if (mrz["status"] == "passed") return "The document was read, and every check digit holds.";
-  if (mrz["reason"] == "conflict") return "The document was read clearly, but what was read is in conflict.";
-  if (mrz["reason"] == "check_digit") {
+bool has_source(element result, const char* source) {
+  const array fields = result["fields"];
+  return std::any_of(fields.begin(), fields.end(),
+                     [&](element field) { return text_of(field["source"]) == source; });
+}
+
+const char* verdict_sentence(element result) {
+  const std::string_view status = text_of(result["meta"]["status"]);
+  const element mrz = result["mrz"];
+  if (text_of(mrz["status"]) == "passed") return "The document was read, and every check digit holds.";
+  if (text_of(mrz["reason"]) == "conflict")
+    return "The document was read clearly, but what was read is in conflict.";
+  if (text_of(mrz["reason"]) == "check_digit") {
     return "The document was read clearly, but a check digit fails as printed: see mrz.checks.";
   }
   if (status == "recognized") {
@@ -41,30 +50,31 @@ const char* verdict_sentence(const OrderedJson& result) {
 }
 
 /// The checks that the other sentences do not cover.
-std::string check_sentences(const OrderedJson& checks) {
+std::string check_sentences(array checks) {
   std::string text;
-  for (const OrderedJson& check : checks) {
-    const OrderedJson& name = check["name"];
+  for (const element check : checks) {
+    const std::string_view name = text_of(check["name"]);
     const bool is_worth_saying =
-        check["result"] == "fail"
+        text_of(check["result"]) == "fail"
             ? name != "check_digits"
-            : check["result"] == "warn" &&
+            : text_of(check["result"]) == "warn" &&
                   (name == "sides_match" || name == "specimen" || name == "expected_country");
     if (is_worth_saying) text += fmt::format(" {}", text_of(check["detail"]));
   }
   return text;
 }
 
-std::string other_documents_sentences(const OrderedJson& result) {
-  const OrderedJson& others = result["other_documents"];
-  if (others.empty()) return "";
+std::string other_documents_sentences(element result) {
+  const array others = result["other_documents"];
+  if (others.begin() == others.end()) return "";
   std::string text;
-  for (const OrderedJson& other : others) {
-    const char* what = other["relation"] == "other_holder"     ? "A document with another holder's details"
-                       : other["relation"] == "other_document" ? "Another document"
-                                                               : "What may be another document";
+  for (const element other : others) {
+    const char* what = text_of(other["relation"]) == "other_holder"
+                           ? "A document with another holder's details"
+                       : text_of(other["relation"]) == "other_document" ? "Another document"
+                                                                        : "What may be another document";
     const std::string sentence = fmt::format(" {} was found on page {} of the {} image.", what,
-                                             other["page"].get<int>(), text_of(other["image"]));
+                                             other["page"].get_int64().value(), text_of(other["image"]));
     if (text.find(sentence) == std::string::npos) text += sentence;
   }
   return text +
@@ -73,38 +83,54 @@ std::string other_documents_sentences(const OrderedJson& result) {
          "the rest are. Scan each document by itself.";
 }
 
-/// As text, a data: URL would cost a model thousands of tokens and show it nothing.
-void move_image(const char* key, const char* what, mcp::ToolResult& result) {
-  OrderedJson& url = result.data["images"][key];
-  if (url.is_null()) {
-    result.summary += fmt::format(" The {} could not be cut out.", what);
-    return;
+/// It reads the result as text, so that get_scan need not build the result again only to write it out.
+std::string summary_of(const std::string& text, bool has_back) {
+  simdjson::dom::parser parser;
+  const element scan = parser.parse(text);
+  std::string summary = verdict_sentence(scan) + check_sentences(scan["authenticity"]["checks"]);
+  const element is_expired = scan["document"]["is_expired"];
+  if (is_expired.is_bool() && is_expired.get_bool().value()) summary += " The document has expired.";
+  summary += other_documents_sentences(scan);
+  if (!scan["retake"].is_null()) {
+    summary += fmt::format(" {} Ask the user for a new photo, then call scan_document again with it{}.",
+                           text_of(scan["retake"]["message"]), has_back ? " and the other side" : "");
   }
-  const std::string_view text = text_of(url);
+  return summary;
+}
+
+/// As text, a data: URL would cost a model thousands of tokens and show it nothing. Gives the sentence that
+/// says where the image went.
+std::string move_image(OrderedJson& url, const char* what, OrderedJson& blocks) {
+  if (url.is_null()) return fmt::format(" The {} could not be cut out.", what);
+  const std::string_view text = url.get_ref<const std::string&>();
   const std::size_t type = text.find(':') + 1;
-  result.blocks.push_back({{"type", "image"},
-                           {"data", text.substr(text.find(',') + 1)},
-                           {"mimeType", text.substr(type, text.find(';') - type)}});
-  result.summary += fmt::format(" Image {} is the {}.", result.blocks.size(), what);
+  blocks.push_back({{"type", "image"},
+                    {"data", text.substr(text.find(',') + 1)},
+                    {"mimeType", text.substr(type, text.find(';') - type)}});
   url = nullptr;
+  return fmt::format(" Image {} is the {}.", blocks.size(), what);
 }
 
 }  // namespace
 
-mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& request) {
+mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& request, bool has_back) {
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
   auto& scan = std::get<OrderedJson>(outcome);
-  std::string summary = verdict_sentence(scan) + check_sentences(scan["authenticity"]["checks"]);
-  if (scan["document"]["is_expired"] == true) summary += " The document has expired.";
-  summary += other_documents_sentences(scan);
-  if (!scan["retake"].is_null()) {
-    summary += fmt::format(" {} Ask the user for a new photo, then call scan_document again with it{}.",
-                           text_of(scan["retake"]["message"]), request.back ? " and the other side" : "");
-  }
-  mcp::ToolResult result{std::move(summary), std::move(scan)};
-  if (request.return_portrait) move_image("main_photo", "portrait", result);
-  if (request.return_document_crop) move_image("document_crop", "document", result);
+  mcp::ToolResult result;
+  std::string about_images;
+  if (request.return_portrait)
+    about_images += move_image(scan["images"]["main_photo"], "portrait", result.blocks);
+  if (request.return_document_crop)
+    about_images += move_image(scan["images"]["document_crop"], "document", result.blocks);
+  result.data = to_text(scan);
+  result.summary = summary_of(result.data, has_back) + about_images;
   return result;
+}
+
+mcp::ToolOutcome summarised_text(Outcome<std::string> outcome) {
+  if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
+  auto& text = std::get<std::string>(outcome);
+  return mcp::ToolResult{summary_of(text, false), std::move(text)};
 }
 
 }  // namespace idlens::server

@@ -7,6 +7,10 @@ namespace idlens::server {
 
 /// Puts a line ahead of a scan's result that tells a model how far to trust it and what to do next. The
 /// images that `request` asked for move from the result to blocks of their own.
-mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& request = {});
+mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& request = {},
+                            bool has_back = false);
+
+/// The same for a stored result, which has no images.
+mcp::ToolOutcome summarised_text(Outcome<std::string> outcome);
 
 }  // namespace idlens::server

@@ -129,6 +129,15 @@ test("the manual explains every error code", () =>
     );
   }));
 
+test("the text of a result is its data, whatever characters that holds", () =>
+  withTools(async ({ peer, scan }) => {
+    const reference = 'a"b\\c\n\u0000\u007f é 🙂 {}';
+    const { scan_id } = await scan({ image_path: passport.file, reference });
+    const { content, structuredContent } = await peer.call("get_scan", { scan_id });
+    assert.equal(structuredContent.meta.reference, reference);
+    assert.deepEqual(JSON.parse(content[1].text), structuredContent);
+  }));
+
 test("parse_mrz reads text and stores nothing", () =>
   withTools(async ({ data, error }) => {
     const { holder, scan_id } = await data("parse_mrz", { text: passport.mrz.join("\n") });

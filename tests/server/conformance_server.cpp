@@ -44,7 +44,7 @@ OrderedJson sampling() {
 OrderedJson roots() { return {{"method", "roots/list"}, {"params", OrderedJson::object()}}; }
 
 Handler gives(const Blocks& blocks) {
-  return [blocks](const Call&) { return ToolResult{"", nullptr, blocks}; };
+  return [blocks](const Call&) { return ToolResult{"", "", blocks}; };
 }
 
 /// Asks each round's requests in turn, until all of them have a response.

@@ -20,7 +20,7 @@ TEST_F(ScanServiceTest, AKeptResultIsGoneWhenItsHoursAreUp) {
   EXPECT_EQ(kept["meta"]["expires_at"], "2027-01-01T02:00:00Z");
 
   advance(2h - 1s);
-  EXPECT_EQ(std::get<OrderedJson>(service.get(id)), kept);
+  EXPECT_EQ(std::get<std::string>(service.get(id)), to_text(kept));
   advance(1s);
   EXPECT_THAT(std::get<Failure>(service.get(id)).message, ::testing::HasSubstr("expired"));
 }
@@ -31,8 +31,8 @@ TEST_F(ScanServiceTest, ImagesAreReturnedButNotKept) {
   const OrderedJson images{{"main_photo", "data:image/jpeg;base64,AAAA"}, {"document_crop", "data:,BBBB"}};
   const auto kept = std::get<OrderedJson>(service.keep({{"images", images}}, 1h));
   EXPECT_EQ(kept["images"], images);
-  EXPECT_EQ(to_text(std::get<OrderedJson>(service.get(kept["scan_id"].get<std::string>()))["images"]),
-            R"({"main_photo":null,"document_crop":null})");
+  EXPECT_THAT(std::get<std::string>(service.get(kept["scan_id"].get<std::string>())),
+              ::testing::HasSubstr(R"({"main_photo":null,"document_crop":null})"));
 }
 
 TEST_F(ScanServiceTest, ABrokenStoreAcknowledgesNothingAndIsNotReady) {

@@ -35,7 +35,7 @@ TEST(SummaryTest, AnImageLeavesTheDataForABlockOfItsOwn) {
   ASSERT_EQ(made.blocks.size(), 1);
   EXPECT_EQ(made.blocks[0]["mimeType"], "image/jpeg");
   EXPECT_EQ(made.blocks[0]["data"], "AAAA");
-  EXPECT_EQ(made.data["images"]["document_crop"], nullptr);
+  EXPECT_EQ(OrderedJson::parse(made.data)["images"]["document_crop"], nullptr);
   EXPECT_THAT(made.summary, HasSubstr("The portrait could not be cut out. Image 1 is the document."));
 }
 
