@@ -109,3 +109,5 @@ const [wayIn] = await withServer({}, (server) =>
 );
 console.log(`\nSending, parsing and base64-decoding a 5 MB request: ${ms(wayIn)}`);
 agent.destroy();
+
+if (process.argv.length === 2) await import("./protocol.js");

@@ -28,7 +28,7 @@ struct Application {
 struct Session {
   std::mutex mutex;
   std::optional<Revision> revision;
-  Json capabilities;
+  Json capabilities = Json::object();
   Watched watched;
 };
 
