@@ -1,7 +1,5 @@
 #include "server/scan/result.h"
-#include "server/base64.h"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -11,6 +9,8 @@
 
 #include "mrz/dates.h"
 #include "mrz/states.h"
+#include "server/base64.h"
+#include "server/iso_time.h"
 #include "server/scan/advice.h"
 #include "server/scan/authenticity.h"
 #include "server/scan/photo_faults.h"
@@ -29,10 +29,6 @@ OrderedJson or_null(const std::optional<Value>& value) {
 }
 
 OrderedJson or_null(std::string_view text) { return text.empty() ? OrderedJson() : OrderedJson(text); }
-
-std::string iso_time(std::chrono::sys_seconds time) {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::chrono::system_clock::to_time_t(time)));
-}
 
 double to_tenths(double value) { return std::round(value * 10) / 10; }
 
