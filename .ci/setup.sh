@@ -11,7 +11,7 @@ program_packages=(
   # ocr/
   libexif-dev libhwy-dev libjpeg62-turbo-dev libleptonica-dev libopencv-core-dev libopencv-imgproc-dev
   libheif-dev libpng-dev libtiff-dev libwebp-dev libzxing-dev
-  libturbojpeg0-dev opencv-data poppler-utils
+  libturbojpeg0-dev opencv-data poppler-utils libtesseract-dev tesseract-ocr tesseract-ocr-script-latn
   # storage/
   libsodium-dev libsqlite3-dev
   # server/; httplib's pkg-config file asks for the last three

@@ -14,7 +14,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from .fixtures import Item, _seeded, write_set
+from .fixtures import Item, seeded, write_set
 from .render import damage
 from .render.camera import lay_page, random_pose
 from .render.page import Page, paper
@@ -152,7 +152,7 @@ def photograph(rng: Rng, stock: Stock, content: bytes, shot: Shot) -> tuple[Arra
 
 
 def _render(name: str, shot: Shot) -> Item:
-    rng, stock = _seeded(f"barcode {name}")
+    rng, stock = seeded(f"barcode {name}")
     content, truth = licence_record(rng)
     photo, corners = photograph(rng, stock, content, shot)
     return f"{name}.jpg", photo, {"barcode": truth, "outline": corners.round(1).tolist()}
@@ -162,7 +162,7 @@ def barcodes() -> Iterator[Item]:
     for name, shot in CONDITIONS.items():
         yield _render(name, shot)
     ticket = b"M1VARNELL/ODILE       EQ47T20 AMSLISXX 0417 123Y012C0044 100" * 3
-    yield "not-a-licence.jpg", photograph(*_seeded("ticket"), ticket, Shot())[0], {"barcode": {}}
+    yield "not-a-licence.jpg", photograph(*seeded("ticket"), ticket, Shot())[0], {"barcode": {}}
 
 
 def any_shot(rng: Rng) -> Shot:

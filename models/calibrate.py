@@ -72,9 +72,12 @@ def report(folder: Path, binary: str) -> None:
     table: dict[str, Counter[str]] = {}
     for result in map(json.loads, scan.stdout.splitlines()):
         row = rows[result["file"]]
+        outcome = outcomes(row, result["mrz"])
+        if outcome["wrong but passed"]:
+            print("Wrong but passed:", row["file"])
         flags = [flag for flag in ("forged", "covered") if row[flag]]
         for group in ("all", f"severity {row['severity']}", *flags):
-            table.setdefault(group, Counter()).update(outcomes(row, result["mrz"]))
+            table.setdefault(group, Counter()).update(outcome)
     print("| |", " | ".join(table["all"]), "|")
     for group, counts in sorted(table.items()):
         print(f"| {group} |", " | ".join(f"{count:,d}" for count in counts.values()), "|")

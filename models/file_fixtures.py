@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from .fixtures import FIXTURES, ID_CARD, PASSPORT, Row, _seeded, emptied
+from .fixtures import FIXTURES, ID_CARD, PASSPORT, Row, emptied, seeded
 from .render.raster import Array
 from .render.scenes import Shot, photograph
 
@@ -51,7 +51,7 @@ def _bitmap(pixels: Array, masks: tuple[int, ...] = ()) -> bytes:
 
 
 def _zone(lines: list[str], pitch: int, rows: int) -> Image.Image:
-    photo = photograph(*_seeded("formats"), lines, Shot(pitch=pitch, margin=1, desk=False))[0]
+    photo = photograph(*seeded("formats"), lines, Shot(pitch=pitch, margin=1, desk=False))[0]
     return Image.fromarray(photo[-rows:])
 
 

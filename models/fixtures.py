@@ -58,14 +58,14 @@ SPOILED = {
 }
 
 
-def _seeded(name: str) -> tuple[Rng, Stock]:
+def seeded(name: str) -> tuple[Rng, Stock]:
     """Each picture depends on its name alone, and on no seed that training uses."""
     rng = np.random.default_rng([zlib.crc32(name.encode()), 0, 0, 1])
     return rng, Stock(rng, ocr_b_share=1, well_printed=True)
 
 
 def _render(name: str, group: str, layout: str, shot: Shot, forged: bool = False, **truth: Any) -> Item:
-    rng, stock = _seeded(name)
+    rng, stock = seeded(name)
     lines = valid_zone(rng, layout)
     lines = forge_check_digit(rng, lines, layout) if forged else lines
     photo, hides_text = photograph(rng, stock, lines, shot)
@@ -99,7 +99,7 @@ def zones() -> Iterator[Item]:
         for layout in ("TD3", "TD1"):
             yield _render(f"spoiled-{issue}-{layout.lower()}", "spoiled", layout, shot, issue=issue)
     for index in range(8):
-        yield f"no-document-{index}.jpg", empty_desk(*_seeded(f"desk {index}")), {"group": "none"}
+        yield f"no-document-{index}.jpg", empty_desk(*seeded(f"desk {index}")), {"group": "none"}
 
 
 def samples() -> Iterator[Item]:
@@ -117,8 +117,8 @@ def samples() -> Iterator[Item]:
         ),
         ("id-card.png", card, Shot(pitch=14, margin=1, desk=False)),
     ]:
-        yield name, photograph(*_seeded("sample"), list(truth["mrz"]), shot)[0], truth
-    yield "no-document.jpg", empty_desk(*_seeded("desk")), {}
+        yield name, photograph(*seeded("sample"), list(truth["mrz"]), shot)[0], truth
+    yield "no-document.jpg", empty_desk(*seeded("desk")), {}
 
 
 def write_set(name: str, items: Iterator[Item]) -> None:

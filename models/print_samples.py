@@ -12,7 +12,7 @@ from .render.raster import Array, Rng, blur, chance, log_uniform, pick
 from .render.textures import Stock
 from .samples import Sample, level_contrast
 
-# Twins of those in ocr/print/line_text.h. Class 0 is "between letters", and the last is any other sign.
+# Twins of those in ocr/print/letters.h. Class 0 is "between letters", and the last is any other sign.
 LETTERS = "\0 abcdefghijklmnopqrstuvwxyz0123456789.,-/():'\"&°æøœßþđłə?"
 MARKS = "\0\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 LOOKALIKES = dict(

@@ -18,6 +18,7 @@ add_library(idlens_mrz STATIC
   national.cpp
   native_names.cpp
   parse_text.cpp
+  printed_dates.cpp
   repair.cpp
   states.cpp
   text_fields.cpp

@@ -40,6 +40,26 @@ add_library(idlens_ocr STATIC
   pictures/find_edges.cpp
   pictures/find_heads.cpp
   pictures/flatten.cpp
+  print/card_labels.cpp
+  print/decode_steps.cpp
+  print/find_lines.cpp
+  print/labels.cpp
+  print/letters.cpp
+  print/line_text.cpp
+  print/page_frame.cpp
+  print/page_text.cpp
+  print/phrases.cpp
+  print/read_print.cpp
+  print/scout.cpp
+  print/second_opinion.cpp
+  print/settle_field.cpp
+  print/spelling.cpp
+  print/tesseract_engine.cpp
+  print/tie_by_labels.cpp
+  print/tie_by_position.cpp
+  print/tie_by_zone.cpp
+  print/tie_dates_by_order.cpp
+  print/ties.cpp
   zone/arrange_rows.cpp
   zone/choose_text.cpp
   zone/cut_sides.cpp
@@ -53,6 +73,7 @@ add_library(idlens_ocr STATIC
   zone/search.cpp
   zone/spot_glyphs.cpp
   zone/weigh_position.cpp
+  quad.cpp
   read_image.cpp
   read_page.cpp
   reading.cpp
@@ -61,10 +82,27 @@ target_link_libraries(idlens_ocr PUBLIC idlens_mrz PRIVATE idlens_opencv PkgConf
 
 target_link_libraries(idlens_ocr PRIVATE PkgConfig::ZXING)
 
-set(MODELS ${PROJECT_SOURCE_DIR}/models)
-set_source_files_properties(net/models.cpp PROPERTIES
-  COMPILE_DEFINITIONS IDLENS_MODELS="${MODELS}"
-  OBJECT_DEPENDS "${MODELS}/finder.weights;${MODELS}/spotter.weights;${MODELS}/reader.weights")
+pkg_check_modules(TEXT REQUIRED IMPORTED_TARGET libutf8proc tesseract)
+find_package(OpenMP REQUIRED)
+target_link_libraries(idlens_ocr PRIVATE PkgConfig::TEXT OpenMP::OpenMP_CXX)
+
+file(GLOB WEIGHTS ${PROJECT_SOURCE_DIR}/models/*.weights)
+set_source_files_properties(net/models.cpp PROPERTIES OBJECT_DEPENDS "${WEIGHTS}")
+set_source_files_properties(print/labels.cpp PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/print/labels.tsv)
+set_source_files_properties(net/models.cpp print/labels.cpp PROPERTIES
+  COMPILE_DEFINITIONS IDLENS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Tesseract's data for Latin script is 89 MB, nearly all of it word lists. We compile in its network alone.
+find_file(LATIN_DATA Latin.traineddata PATHS ${CMAKE_SYSTEM_PREFIX_PATH} ${CMAKE_PREFIX_PATH}
+  PATH_SUFFIXES share/tesseract-ocr/5/tessdata share/tessdata/script REQUIRED)
+find_program(COMBINE_TESSDATA combine_tessdata REQUIRED)
+set(LATIN_NETWORK ${CMAKE_CURRENT_BINARY_DIR}/latin.traineddata)
+add_custom_command(OUTPUT ${LATIN_NETWORK} DEPENDS ${LATIN_DATA}
+  COMMAND ${COMBINE_TESSDATA} -e ${LATIN_DATA} latin.lstm latin.lstm-unicharset latin.lstm-recoder > latin.log 2>&1
+  COMMAND ${COMBINE_TESSDATA} latin. >> latin.log 2>&1)
+set_source_files_properties(print/tesseract_engine.cpp PROPERTIES
+  COMPILE_DEFINITIONS IDLENS_LATIN_NETWORK="${LATIN_NETWORK}"
+  OBJECT_DEPENDS ${LATIN_NETWORK})
 
 find_file(HEAD_CASCADE haarcascade_frontalface_alt2.xml PATHS ${CMAKE_SYSTEM_PREFIX_PATH} ${CMAKE_PREFIX_PATH}
   PATH_SUFFIXES share/opencv4/haarcascades REQUIRED)

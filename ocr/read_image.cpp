@@ -28,6 +28,7 @@ void make_boxes_upright(Face& face, const DecodedImage& image) {
                           image.stored_size, image.orientation);
     }
   };
+  if (face.outline) turn(*face.outline);
   for (std::vector<Cell>& line : face.zone.cells) {
     for (Cell& cell : line) turn(cell.box);
   }

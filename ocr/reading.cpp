@@ -28,6 +28,11 @@ bool Reading::needs_retake() const {
   return !cut_sides.empty() || (!quality_issues.empty() && doubt > kMostForMedium);
 }
 
+bool Reading::is_credible() const {
+  return document &&
+         (doubt <= kMostForMedium || std::ranges::count(document->checks, true, &mrz::Check::passed) >= 2);
+}
+
 Confidence confidence_of(const Reading& reading, const mrz::Field& field) {
   float doubt = reading.placement_doubt;
   for (int line = 0; line < std::ssize(reading.cells); ++line) {

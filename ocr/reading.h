@@ -1,24 +1,15 @@
 // What the reader found in one image. Plain data, free of OpenCV.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "mrz/document.h"
+#include "ocr/quad.h"
 
 namespace idlens::ocr {
-
-/// In pixels of the input image, after its EXIF orientation is applied.
-struct Point {
-  float x = 0;
-  float y = 0;
-};
-
-/// Top left, top right, bottom right and bottom left, as the text reads.
-using Quad = std::array<Point, 4>;
 
 enum class Verdict : std::uint8_t {
   kPassed,       ///< Every check digit holds and every character was read with confidence.
@@ -42,7 +33,7 @@ struct Cell {
 
 /// The most doubt that a passed zone, or a field of high confidence, may carry. docs/reading.md gives the
 /// measurement behind it.
-inline constexpr float kMostDoubt = 0.005F;
+inline constexpr float kMostDoubt = 0.01F;
 
 struct Reading {
   Verdict verdict = Verdict::kAbsent;
@@ -60,6 +51,8 @@ struct Reading {
 
   /// Whether the photo's faults defeated the reading, rather than left a slight doubt in it.
   [[nodiscard]] bool needs_retake() const;
+  /// Whether it is surely a zone, if not surely read, rather than other print that looks like one.
+  [[nodiscard]] bool is_credible() const;
 };
 
 enum class Confidence : std::uint8_t { kLow, kMedium, kHigh };

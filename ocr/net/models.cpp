@@ -1,17 +1,12 @@
 #include "ocr/net/models.h"
 
-// C++20 has no #embed, so the assembler includes each file.
-#define IDLENS_EMBED_NETWORK(name)                         \
-  asm(".pushsection .rodata\n.balign 64\n"                 \
-      "idlens_" #name                                      \
-      "_weights:\n"                                        \
-      ".incbin \"" IDLENS_MODELS "/" #name                 \
-      ".weights\"\n"                                       \
-      ".popsection");                                      \
-  extern "C" const float idlens_##name##_weights[];        \
-  const Network& name##_network() {                        \
-    static const Network network(idlens_##name##_weights); \
-    return network;                                        \
+#include "ocr/embed.h"
+
+#define IDLENS_EMBED_NETWORK(name)                                                             \
+  IDLENS_EMBED(float, idlens_##name##_weights, IDLENS_SOURCE_DIR "/models/" #name ".weights"); \
+  const Network& name##_network() {                                                            \
+    static const Network network(idlens_##name##_weights);                                     \
+    return network;                                                                            \
   }
 
 namespace idlens::ocr {
@@ -19,5 +14,7 @@ namespace idlens::ocr {
 IDLENS_EMBED_NETWORK(finder)
 IDLENS_EMBED_NETWORK(spotter)
 IDLENS_EMBED_NETWORK(reader)
+IDLENS_EMBED_NETWORK(liner)
+IDLENS_EMBED_NETWORK(scribe)
 
 }  // namespace idlens::ocr

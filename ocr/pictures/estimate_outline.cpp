@@ -3,41 +3,10 @@
 #include <algorithm>
 
 #include "ocr/pictures/flatten.h"
-#include "ocr/zone/geometry.h"
+#include "ocr/print/page_frame.h"
 
 namespace idlens::ocr {
 namespace {
-
-/// Other print can pass for a zone that is in doubt, but it holds no two checks.
-bool is_real(const Reading& zone) {
-  return zone.document && !zone.cells.empty() &&
-         (zone.verdict != Verdict::kUncertain ||
-          std::ranges::count(zone.document->checks, true, &mrz::Check::passed) >= 2);
-}
-
-/// By ICAO's sizes for a passport page, a TD2 card and a bank-sized card, with no regard to perspective.
-Quad page_around(const Reading& zone) {
-  const std::vector<Cell>& line = zone.cells.back();
-  const auto centre = [](const Cell& cell) {
-    return (corners_of(cell.box)[0] + corners_of(cell.box)[2]) / 2;
-  };
-  const Corners middle = corners_of(line[line.size() / 2].box);
-  const cv::Point2f step = (centre(line.back()) - centre(line.front())) / (line.size() - 1.F);
-  // A cell is 1.2 pitches high, unless tilt has squashed it.
-  const cv::Point2f down = middle[3] - middle[0];
-  const Glyph axes{(centre(line.front()) + centre(line.back())) / 2, step,
-                   unit(down) * std::min(length(step), length(down) / 1.2F)};
-  // In pitches of 2.54 mm.
-  const cv::Size2f page = line.size() > 36   ? cv::Size2f(49.2F, 34.6F)
-                          : line.size() > 30 ? cv::Size2f(41.3F, 29.1F)
-                                             : cv::Size2f(33.7F, 21.3F);
-  const float below = line.size() > 30 ? 3.7F : 2.9F;
-  const auto corner = [&](float x, float y) {
-    const cv::Point2f point = axes.at(x * page.width, below + y * page.height);
-    return Point{point.x, point.y};
-  };
-  return {corner(-0.5F, -1), corner(0.5F, -1), corner(0.5F, 0), corner(-0.5F, 0)};
-}
 
 /// A bank-sized card with the barcode at its middle.
 Quad card_around(const Quad& barcode) {
@@ -47,8 +16,8 @@ Quad card_around(const Quad& barcode) {
 }
 
 std::optional<Estimate> outline_of(const Face& face) {
-  if (is_real(face.zone)) {
-    Estimate estimate{face.outline.value_or(page_around(face.zone))};
+  if (face.zone.is_credible() || face.zone.verdict == Verdict::kCropped) {
+    Estimate estimate{page_over(face.zone).outline};
     for (const std::vector<Cell>& line : face.zone.cells) {
       for (const Cell& cell : line) estimate.contents.push_back(cell.box);
     }

@@ -10,8 +10,8 @@ bool was_overlooked(const Sighting& cell) { return cell.in_frame && !cell.was_re
 
 /// Whether an empty cell is lighter than the paper under most of the line.
 bool is_glare(const Sighting& cell, const SightedRow& line) {
-  const auto is_darker = [&](const Sighting& other) { return other.lightest * 1.03F < cell.darkest; };
-  return std::ranges::count_if(line, is_darker) > std::ssize(line) / 2;
+  const auto is_darker = [&](const Sighting& other) { return other.paper * 1.06F < cell.paper; };
+  return std::ranges::count_if(line, is_darker) > std::ssize(line) * 3 / 4;
 }
 
 /// Whether the frame is too near to show that the cell after a line's last one is empty.

@@ -24,6 +24,7 @@ struct Sighting {
   std::array<float, kClasses> probability{};
   std::uint8_t darkest = 0;
   std::uint8_t lightest = 0;
+  float paper = 0;        ///< Just above or below the character, whichever is lighter.
   bool was_read = false;  ///< False for a cell that a layout needs but no row reached.
 
   /// The probability that no character of the alphabet shows.

@@ -17,9 +17,14 @@ constexpr std::size_t kMostRegionsRead = 4;
 constexpr float kMeritOfAZone = 35;
 constexpr float kShareOfAZone = 0.8F;
 
+/// The side, in pixels, of a page that the finder would have seen on a coarser level.
+constexpr float kLargestPage = 230;
+
 constexpr std::pair<bool, bool> kTurns[] = {{false, false}, {false, true}, {true, true}, {true, false}};
-/// Enough, in steps, to take in a zone of which only part was found.
-const cv::Size2f kWideMargins(40, 12);
+/// Enough, in steps, to take in the rest of the longest zone, whichever end of it was found.
+cv::Size2f wide_margins(const Region& part) {
+  return {std::max(40.F, 2 * (mrz::kMaxWidth + 8 - part.size.width)), 12};
+}
 
 /// Level 1 already shows the finder characters of 4.5 pixels, the least that can be read, so the full size is
 /// searched only when it is cheap.
@@ -43,11 +48,17 @@ bool contains(const Region& region, cv::Point2f point) {
 
 class ZoneSearch {
  public:
-  ZoneSearch(const Pyramid& pyramid, std::chrono::year_month_day today) : pyramid_(pyramid), today_(today) {}
+  ZoneSearch(const Pyramid& pyramid, std::chrono::year_month_day today, std::span<const Quad> taken)
+      : pyramid_(pyramid), today_(today), taken_(taken) {}
 
   Reading run() && {
     for (int level = pyramid_.levels() - 1; level >= 0 && is_worth_searching(pyramid_, level); --level) {
+      // A second document is printed about as large as the first.
+      if (!taken_.empty() && std::sqrt(area_of(taken_.front())) > kLargestPage * (1 << level)) break;
       std::vector<Region> regions = find_regions(pyramid_, level);
+      std::erase_if(regions, [&](const Region& region) {
+        return is_inside({region.centre.x, region.centre.y}, taken_);
+      });
       regions.resize(std::min(regions.size(), kRegionsPerLevel));
       for (const Region& region : regions) {
         read_region(region);
@@ -68,10 +79,11 @@ class ZoneSearch {
     std::vector<Row> rows = rows_in(region, kRegionMargins);
     if (rows.empty()) return;
     judge(rows);
-    if (is_whole(best_)) return;
+    // Beside a document that is found already, most candidates are only print.
+    if (is_whole(best_) || (!taken_.empty() && best_.merit < kMeritOfAZone)) return;
 
     // The rows give the angle, pitch and perspective better than the finder did.
-    if (std::vector<Row> wider = rows_in(region_of(rows), kWideMargins); !wider.empty())
+    if (std::vector<Row> wider = rows_in(region_of(rows), wide_margins(region_of(rows))); !wider.empty())
       rows = std::move(wider);
     // The spotter can mistake the way up, most of all in a mirrored photo.
     for (const auto& [backwards, head_down] : kTurns) {
@@ -95,14 +107,16 @@ class ZoneSearch {
 
   const Pyramid& pyramid_;
   std::chrono::year_month_day today_;
+  std::span<const Quad> taken_;
   JudgedZone best_;
   std::vector<Region> read_;
 };
 
 }  // namespace
 
-Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today) {
-  return ZoneSearch(pyramid, today).run();
+Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today,
+                        std::span<const Quad> taken) {
+  return ZoneSearch(pyramid, today, taken).run();
 }
 
 }  // namespace idlens::ocr

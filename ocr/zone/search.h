@@ -9,6 +9,8 @@
 namespace idlens::ocr {
 
 /// Goes from coarse to fine, and no further than it must. The boxes are in this image's pixels.
-Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today);
+/// Looks outside the `taken` outlines.
+Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today,
+                        std::span<const Quad> taken);
 
 }  // namespace idlens::ocr

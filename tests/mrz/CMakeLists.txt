@@ -8,6 +8,7 @@ idlens_add_test(mrz_test
     interpret_test.cpp
     layout_test.cpp
     parse_text_test.cpp
+    printed_dates_test.cpp
     properties_test.cpp
     text_cases_test.cpp
     transliteration_test.cpp

@@ -1,0 +1,223 @@
+#include "ocr/print/settle_field.h"
+
+#include <algorithm>
+
+#include "mrz/transliteration.h"
+#include "ocr/print/second_opinion.h"
+#include "ocr/print/spelling.h"
+#include "ocr/zone/geometry.h"
+
+namespace idlens::ocr {
+namespace {
+
+constexpr float kMostDoubtForHigh = 0.13F;
+constexpr float kMostDoubtForMedium = 1;
+/// Tesseract is much slower than our network, and is wrong more often than so sure a reading.
+constexpr float kDoubtWorthAsking = 0.015F;
+constexpr float kDoubtOfASlip = 0.01F;
+
+bool is_name(std::string_view field) { return field.find("name") != std::string_view::npos; }
+bool is_code(std::string_view field) { return field.ends_with("_number"); }
+
+bool has_english_word(const Phrase& line) {
+  const std::string text = " " + line.text + " ";
+  return std::ranges::any_of(
+      std::initializer_list<const char*>{" of ", " ministry ", " police ", " office ", " embassy "},
+      [&](const char* word) { return text.find(word) != std::string::npos; });
+}
+
+/// A value may be printed twice, in the issuer's script or language and then for foreigners.
+std::vector<const Phrase*> international_lines(std::vector<const Phrase*> lines, const Phrases& page) {
+  if (lines.size() < 2) return lines;
+  const auto is_foreign = [](const Phrase& line) { return latin_part(line.letters).empty(); };
+  // Cyrillic "МВР" can be read as Latin.
+  const bool is_in_two_scripts = std::ranges::count_if(page.values, is_foreign) >= 3 &&
+                                 std::ranges::none_of(lines.front()->letters, &Letter::is_only_latin);
+  const bool is_translated = has_english_word(*lines.back()) && !has_english_word(*lines.front()) &&
+                             spell(lines.front()->letters).size() > lines.front()->letters.size();
+  if (lines.size() == 2 && (is_in_two_scripts || is_translated) && !is_foreign(*lines.back()))
+    return {lines.back()};
+  if (!std::ranges::all_of(lines, [&](const Phrase* line) { return is_foreign(*line); })) {
+    std::erase_if(lines, [&](const Phrase* line) { return is_foreign(*line); });
+  }
+  return lines;
+}
+
+/// A licence's tiny field number is easily read as the first sign of the value.
+Letters without_field_number(Letters letters, std::string_view field, const Tie& tie) {
+  const Phrase& first = *tie.lines.front();
+  const bool hangs_out = field == "address" && tie.lines.size() > 1 &&
+                         tie.lines.back()->left - first.left > 0.55F * first.cap() &&
+                         tie.lines.back()->left - first.left < 1.6F * first.cap();
+  if (letters.size() < 3 || !letters.front().is_digit() || !(hangs_out || is_name(field))) return letters;
+  return letters.subspan(letters[1].sign == ' ' ? 2 : 1);
+}
+
+Line line_of(const Phrase& phrase, Letters letters) {
+  const Line& whole = phrase.line->line;
+  const cv::Point2f direction = unit(whole.end - whole.start);
+  return {whole.start + direction * (letters.front().x - whole.cap / 2),
+          whole.start + direction * (letters.back().x + whole.cap / 2), whole.cap};
+}
+
+std::optional<Side> side_cutting(const Line& line, const PrintSource& source) {
+  // The next letter, had there been one, would be out of the picture.
+  const cv::Point2f beyond = unit(line.end - line.start) * (0.25F * line.cap);
+  const cv::Rect2f image({}, cv::Size2f(source.pyramid.size()));
+  if (!image.contains(source.frame.image_point(line.start - beyond))) return Side::kLeft;
+  if (!image.contains(source.frame.image_point(line.end + beyond))) return Side::kRight;
+  return std::nullopt;
+}
+
+/// Whether words that no field claims lie just under or beside the value, and so may be the rest of it.
+bool may_go_on(const Tie& tie, const Ties& ties) {
+  constexpr float kWordGap = 1.2F;
+  const Phrase* under = ties.in_column_of(*tie.lines.back(), 1, 2.1F);
+  const Phrase* after = ties.right_of(*tie.lines.front(), kWordGap);
+  return ties.first_free([&](const Phrase& other) {
+    if (other.date || other.alphabetics() == 0 || suits("sex", other)) return false;
+    return (&other == under && other.alphabetics() > 2 && ties.label_before(other) == nullptr) ||
+           &other == after || ties.right_of(other, kWordGap) == tie.lines.front();
+  }) != nullptr;
+}
+
+/// What is left of the longer text without the beginning and the end that the two share.
+std::ptrdiff_t letters_between_differences(std::string_view a, std::string_view b) {
+  const auto head = std::ranges::mismatch(a, b).in1 - a.begin();
+  const auto tail =
+      std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
+  return std::max(std::ssize(a), std::ssize(b)) - head - tail;
+}
+
+class Settler {
+ public:
+  Settler(std::string_view name, const Ties& ties, const PrintSource& source)
+      : name_(name), ties_(ties), tie_(ties.fields.at(name)), source_(source) {}
+
+  std::optional<SettledField> settle() && {
+    for (const Phrase* phrase : international_lines(tie_.lines, ties_.page)) {
+      if (!add_line(*phrase)) return std::nullopt;
+    }
+    const Phrase& first = *tie_.lines.front();
+    if (first.date) take_date(*first.date);
+    if (name_ == "sex") value_ = static_cast<char>(first.text.back() - 'a' + 'A');
+    // Tesseract was asked about accents, and changed more.
+    if (tie_.grounds == Grounds::kZone && is_name(name_) &&
+        !mrz::name_matches(value_, *source_.zone->value(name_), source_.zone->name_may_be_truncated))
+      is_sure_ = false;
+    const bool is_wording = !first.date && !is_code(name_) && name_ != "sex";
+    if (tie_.grounds == Grounds::kPosition ||
+        (is_wording && tie_.grounds != Grounds::kZone && may_go_on(tie_, ties_)))
+      is_sure_ = false;
+
+    const Confidence confidence = doubt_ > kMostDoubtForMedium || cut_side_ ? Confidence::kLow
+                                  : doubt_ > kMostDoubtForHigh || !is_sure_ ? Confidence::kMedium
+                                                                            : Confidence::kHigh;
+    return SettledField{{name_, value_, confidence, source_.frame.quad(box_)}, cut_side_};
+  }
+
+ private:
+  [[nodiscard]] bool contradicts_zone() const {
+    return tie_.grounds != Grounds::kZone && source_.zone != nullptr && source_.zone->value(name_) &&
+           name_ != "sex" && name_ != "nationality";
+  }
+
+  /// A value so like the zone's is more often misread under a stamp, or transliterated in a way that we do
+  /// not know, than altered.
+  [[nodiscard]] bool may_be_a_slip(Letters letters) const {
+    const auto is_shaky = [](const Letter& letter) {
+      return letter.doubt > kDoubtOfASlip && letter.sign != ' ';
+    };
+    const std::string in_zone = source_.zone->value(name_).value_or("");
+    const std::string printed = mrz::fold_to_ascii(spell(letters));
+    if (name_.ends_with("_date")) return std::ranges::any_of(letters, is_shaky);
+    if (is_code(name_)) {
+      std::string digits = printed;
+      std::erase_if(digits, [](char sign) { return !mrz::is_digit(sign); });
+      return digits == in_zone || std::ranges::any_of(letters, is_shaky);
+    }
+    const auto accents = std::ranges::count_if(
+        letters, [](const Letter& letter) { return letter.mark != 0 || letter.sign > 'z'; });
+    return letters_between_differences(printed, in_zone) <= 1 + 3 * accents;
+  }
+
+  [[nodiscard]] bool wants_second_opinion(Letters letters) const {
+    if (name_ == "sex" || name_ == "nationality") return false;
+    if (tie_.grounds == Grounds::kZone) {
+      // The zone vouches for all but the accents.
+      return is_name(name_) && std::ranges::any_of(letters, [](const Letter& l) {
+               return l.mark != 0 || l.mark_doubt > 0.03F;
+             });
+    }
+    return contradicts_zone() || doubt_of(letters) > kDoubtWorthAsking || is_name(name_);
+  }
+
+  bool add_line(const Phrase& phrase) {
+    Letters part = phrase.date || name_ == "sex"
+                       ? phrase.letters
+                       : latin_part(is_name(name_) ? after_slash(phrase.letters) : phrase.letters);
+    if (part.empty()) return false;
+    // Of "М. КИЇВ/UKR" only the country is left.
+    if (part.size() <= 3 && part.size() < phrase.letters.size() && !is_name(name_))
+      doubt_ += 2 * kMostDoubtForMedium;
+    if (value_.empty()) part = without_field_number(part, name_, tie_);
+    const Line line = line_of(phrase, part);
+    const cv::Point2f half(0, 0.7F * line.cap + std::abs(line.end.y - line.start.y) / 2);
+    const float y = (line.start.y + line.end.y) / 2;
+    box_ |= cv::Rect2f(cv::Point2f(line.start.x, y) - half, cv::Point2f(line.end.x, y) + half);
+    if (!cut_side_ && tie_.grounds == Grounds::kLabel && !phrase.date)
+      cut_side_ = side_cutting(line, source_);
+
+    std::vector<Letter> letters(part.begin(), part.end());
+    if (wants_second_opinion(part)) {
+      const Opinion opinion =
+          read_with_tesseract(cut_line(source_.pyramid, source_.frame, line, {24, 24}, {0.2F, 0.9F}));
+      const bool agree = reconcile(letters, phrase.line->steps, opinion);
+      // Only two sure readers together may say that the print and the zone differ, or put an accent on a
+      // name.
+      if (contradicts_zone() && (!agree || doubt_of(part) > kMostDoubtForHigh || may_be_a_slip(part)))
+        is_sure_ = false;
+      if (is_name(name_) && !agree && std::ranges::any_of(letters, &Letter::mark)) is_sure_ = false;
+      if (phrase.date && skeleton(letters) != phrase.text) is_sure_ = false;
+    }
+    for (Letter& letter : letters)
+      letter.doubt *= tie_.grounds == Grounds::kZone && letter.sign != 'o' && letter.sign != '0' ? 0 : 1;
+    doubt_ += doubt_of(letters);
+    if (!value_.empty()) value_ += name_ == "address" && !value_.ends_with(',') ? ", " : " ";
+    value_ += spell_value(std::move(letters), is_code(name_),
+                          source_.zone != nullptr ? source_.zone->value("issuing_state").value_or("") : "");
+    return true;
+  }
+
+  void take_date(const mrz::PrintedDate& date) {
+    const bool is_american = is_north_american(ties_.page);
+    const mrz::DateOrder order =
+        ties_.date_order.value_or(is_american ? mrz::DateOrder::kMonthFirst : mrz::DateOrder::kDayFirst);
+    value_ = date.iso(order, name_ == "expiry_date" ? mrz::DateRole::kExpiry : mrz::DateRole::kPast,
+                      source_.today);
+    if (date.is_ambiguous && !ties_.date_order) doubt_ += 2 * kMostDoubtForMedium;
+    // Beside dates that have their century, one without it has lost its last digits.
+    const auto has_century = [](const Phrase& value) { return value.date && value.date->year > 100; };
+    if (date.year < 100 && tie_.grounds != Grounds::kZone &&
+        std::ranges::any_of(ties_.page.values, has_century))
+      is_sure_ = false;
+  }
+
+  std::string_view name_;
+  const Ties& ties_;
+  const Tie& tie_;
+  const PrintSource& source_;
+  std::string value_;
+  cv::Rect2f box_;
+  float doubt_ = 0;
+  bool is_sure_ = true;
+  std::optional<Side> cut_side_;
+};
+
+}  // namespace
+
+std::optional<SettledField> settle_field(std::string_view name, const Ties& ties, const PrintSource& source) {
+  return Settler(name, ties, source).settle();
+}
+
+}  // namespace idlens::ocr
