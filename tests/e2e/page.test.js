@@ -71,7 +71,7 @@ describe("pages", () => {
         scan.fields.filter(({ box }) => box).map(({ box }) => box.join(" ")),
       );
       assert.ok(boxes.length > 5);
-      for (const { detail } of scan.authenticity.checks) await shown(page, detail);
+      for (const { detail } of scan.authenticity.checks) await shown(page, detail.replaceAll("_", " "));
       await page.locator("tr[tabindex]").first().focus();
       assert.ok((await page.locator("polygon.lit").count()) > 0);
 

@@ -15,7 +15,7 @@ function verdictOf({ meta, mrz, retake, authenticity, document }) {
   if (meta.status === "unsupported_document") return ["fail", "This kind of document is not supported"];
   if (meta.status !== "recognized") return ["warn", "The document could not be read in full"];
   const failed = authenticity.checks.find(({ result }) => result === "fail");
-  if (failed) return ["fail", "Read, but a check fails", failed.detail];
+  if (failed) return ["fail", "Read, but a check fails", words(failed.detail)];
   const headline =
     mrz.status === "passed" ? "Read, and every check digit holds" : "Read, with no check digit";
   if (document.is_expired) return ["warn", headline, "The document has expired."];
@@ -89,7 +89,8 @@ function rowOf(fields, boxes) {
 
 function fieldsOf({ holder, document, images, fields, mrz }, boxes) {
   const groups = new Map();
-  for (const field of fields) {
+  const place = ({ name }) => fields.findIndex((field) => field.name === name);
+  for (const field of fields.filter(({ value }) => value).sort((a, b) => place(a) - place(b))) {
     const key = `${field.name} ${field.value.toUpperCase()}`;
     groups.set(key, [...(groups.get(key) ?? []), field]);
   }
@@ -115,7 +116,7 @@ function checksOf({ authenticity, quality }) {
   const item = (result, text) =>
     element("li", "", element("span", `tag ${result}`, MARKS[result]), element("span", "", text));
   const items = [
-    ...authenticity.checks.map(({ result, detail }) => item(result, detail)),
+    ...authenticity.checks.map(({ result, detail }) => item(result, words(detail))),
     ...quality.issues.map(({ advice }) => item(quality.overall === "fail" ? "fail" : "warn", advice)),
   ];
   if (items.length === 0) return "";
