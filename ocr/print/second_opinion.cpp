@@ -8,6 +8,7 @@ namespace idlens::ocr {
 namespace {
 
 constexpr float kDoubtLeftByAgreement = 0.12F;
+constexpr float kDoubtLeftByNoAccent = 0.7F;
 constexpr float kDoubtOfADispute = 0.3F;
 constexpr float kDoubtOfAConcession = 0.06F;
 /// The least that our network must have given another sign or accent, beside its own choice.
@@ -52,7 +53,7 @@ bool reconcile_sign(Letter& ours, const Letter& theirs, const Step& step) {
   if (share(theirs) < share(ours) * (ours.is_digit() ? kPossibleDigit : kPossibleLetter)) return false;
   ours.sign = theirs.sign;
   ours.is_capital = theirs.is_capital;
-  ours.doubt = share(theirs) > 0.15F ? kDoubtOfAConcession : kDoubtOfADispute;
+  ours.doubt = kDoubtOfADispute;
   return true;
 }
 
@@ -62,7 +63,7 @@ bool reconcile_mark(Letter& ours, const Letter& theirs, const Step& step) {
     return step.marks[index < kMarks.size() ? index : 0];
   };
   if (ours.mark == theirs.mark) {
-    ours.mark_doubt *= kDoubtLeftByAgreement;
+    ours.mark_doubt *= ours.mark == 0 ? kDoubtLeftByNoAccent : kDoubtLeftByAgreement;
     return true;
   }
   // It often overlooks an accent, and seldom names the wrong one.
@@ -71,7 +72,7 @@ bool reconcile_mark(Letter& ours, const Letter& theirs, const Step& step) {
                       : ours.mark == 0                  ? 4 * kPossibleMark
                                                         : kPossibleMark;
   if (share(theirs) < share(ours) * least) return false;
-  ours.mark_doubt = ours.mark == 0 ? kDoubtOfADispute : kDoubtOfAConcession;
+  ours.mark_doubt = ours.mark == 0 || share(theirs) < 0.1F ? kDoubtOfADispute : kDoubtOfAConcession;
   ours.mark = theirs.mark;
   return true;
 }

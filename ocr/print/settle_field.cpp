@@ -101,10 +101,7 @@ class Settler {
     const Phrase& first = *tie_.lines.front();
     if (first.date) take_date(*first.date);
     if (name_ == "sex") value_ = static_cast<char>(first.text.back() - 'a' + 'A');
-    // Tesseract was asked about accents, and changed more.
-    if (tie_.grounds == Grounds::kZone && is_name(name_) &&
-        !mrz::name_matches(value_, *source_.zone->value(name_), source_.zone->name_may_be_truncated))
-      is_sure_ = false;
+    if (tie_.grounds == Grounds::kZone && is_name(name_) && !is_spelled_as_in_zone()) is_sure_ = false;
     const bool is_wording = !first.date && !is_code(name_) && name_ != "sex";
     if (tie_.grounds == Grounds::kPosition ||
         (is_wording && tie_.grounds != Grounds::kZone && may_go_on(tie_, ties_)))
@@ -117,6 +114,14 @@ class Settler {
   }
 
  private:
+  /// Tesseract may have changed more than an accent, and wide lettering may have been read as two words.
+  [[nodiscard]] bool is_spelled_as_in_zone() const {
+    const std::string in_zone = source_.zone->value(name_).value_or("");
+    const bool may_be_truncated = source_.zone->name_may_be_truncated;
+    return mrz::name_matches(value_, in_zone, may_be_truncated) &&
+           (may_be_truncated || std::ranges::count(value_, ' ') <= std::ranges::count(in_zone, ' '));
+  }
+
   [[nodiscard]] bool contradicts_zone() const {
     return tie_.grounds != Grounds::kZone && source_.zone != nullptr && source_.zone->value(name_) &&
            name_ != "sex" && name_ != "nationality";
