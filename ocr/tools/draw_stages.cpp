@@ -57,7 +57,7 @@ cv::Mat draw_reading(const Pyramid& pyramid, const Row& row) {
   const cv::Mat1b strip = flatten_row(pyramid, row);
   cv::Mat3b labels(22, kWidth, cv::Vec3b::all(255));
   int column = 0;
-  for (const Sighting& cell : read_row(pyramid, row)) {
+  for (const Sighting& cell : read_row(pyramid, row, Care::kQuick)) {
     const auto* likeliest = std::ranges::max_element(cell.probability);
     const std::string classes = std::string(kAlphabet) + " ?";
     cv::putText(labels, classes.substr(likeliest - cell.probability.begin(), 1),

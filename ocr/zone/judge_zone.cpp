@@ -97,9 +97,10 @@ bool looks_like_a_zone(const JudgedZone& zone, const ChosenText& text) {
 
 }  // namespace
 
-JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today) {
+JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today,
+                      Care care) {
   std::vector<SightedRow> sighted;
-  for (const Row& row : rows) sighted.push_back(read_row(pyramid, row));
+  for (const Row& row : rows) sighted.push_back(read_row(pyramid, row, care));
   Arrangement arrangement = arrange_rows(sighted, pyramid.size());
   ChosenText text = choose_text(*arrangement.layout, arrangement.lines, today);
   const mrz::Layout* identified = mrz::identify_layout(text.lines);

@@ -6,8 +6,7 @@
 #include <span>
 
 #include "ocr/reading.h"
-#include "ocr/zone/fit_rows.h"
-#include "ocr/zone/pyramid.h"
+#include "ocr/zone/read_rows.h"
 
 namespace idlens::ocr {
 
@@ -21,6 +20,7 @@ struct JudgedZone {
 };
 
 /// Reads the rows and decides what may be promised of them. The verdict is kAbsent when they are no zone.
-JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today);
+JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today,
+                      Care care);
 
 }  // namespace idlens::ocr

@@ -33,7 +33,12 @@ struct Sighting {
 };
 using SightedRow = std::vector<Sighting>;
 
-SightedRow read_row(const Pyramid& pyramid, const Row& row);
+enum class Care : std::uint8_t {
+  kQuick,
+  kThorough,  ///< Averages three slightly different cuts. A misreading seldom survives them as surely.
+};
+
+SightedRow read_row(const Pyramid& pyramid, const Row& row, Care care);
 
 /// The flattened strip that the reader is shown.
 cv::Mat1b flatten_row(const Pyramid& pyramid, const Row& row);

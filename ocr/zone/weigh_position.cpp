@@ -23,6 +23,20 @@ bool is_between_fillers(const SightedRow& cells, int column) {
   return is_filler(column - 1) && is_filler(column + 1);
 }
 
+bool is_beside_a_letter(const SightedRow& cells, int column) {
+  const auto is_letter = [&](int at) {
+    if (at < 0 || at >= std::ssize(cells)) return false;
+    const auto likeliest = std::ranges::max_element(cells[at].probability) - cells[at].probability.begin();
+    return likeliest < kCharacters && mrz::is_letter(kAlphabet[likeliest]) && kAlphabet[likeliest] != 'O';
+  };
+  return is_letter(column - 1) || is_letter(column + 1);
+}
+
+bool is_under_a_check(const mrz::Layout& layout, int line, int column) {
+  return std::ranges::any_of(
+      layout.checks, [&](const mrz::CheckSpec& check) { return check.covers.contains(line, column); });
+}
+
 /// Names and document codes are letters, even in the few layouts that let a digit stand among them.
 bool is_wording(const mrz::Layout& layout, int line, int column) {
   return std::ranges::any_of(layout.fields, [&](const mrz::FieldSpec& field) {
@@ -37,7 +51,9 @@ class Expectation {
   Expectation(const mrz::Layout& layout, int line, int column, const SightedRow& cells)
       : class_(mrz::char_class_at(layout, line, column)),
         is_number_(class_ == mrz::CharClass::kAlphanumeric && !is_wording(layout, line, column)),
-        is_in_padding_(is_number_ && is_between_fillers(cells, column)) {}
+        is_in_padding_(is_number_ && is_between_fillers(cells, column)),
+        may_well_be_o_(is_number_ && !is_under_a_check(layout, line, column) &&
+                       is_beside_a_letter(cells, column)) {}
 
   [[nodiscard]] double prior(char character) const {
     const char round = mrz::allows(class_, 'O') ? 'O' : '0';
@@ -45,7 +61,7 @@ class Expectation {
       return kWrongRoundCharacter;
     if (!mrz::allows(class_, character)) return kOutOfClass;
     if (!is_number_ || character == mrz::kFiller) return 1;
-    const double letter = character == 'O' ? kLetterOAmongDigits : kLetterAmongDigits;
+    const double letter = character == 'O' && !may_well_be_o_ ? kLetterOAmongDigits : kLetterAmongDigits;
     return (mrz::is_letter(character) ? letter : 1) * (is_in_padding_ ? kStrayCharacter : 1);
   }
 
@@ -53,6 +69,7 @@ class Expectation {
   mrz::CharClass class_;
   bool is_number_;
   bool is_in_padding_;
+  bool may_well_be_o_;  ///< Nothing but its shape would tell it from zero.
 };
 
 }  // namespace
