@@ -109,10 +109,12 @@ FoundPage page_around(std::span<const Anchor> anchors, std::span<const Line> lin
 
 std::optional<FoundPage> scout_page(const Pyramid& pyramid, std::span<const Quad> taken) {
   constexpr float kLargestZoom = 2;
+  // No page fits in less, and it keeps the long side within what cv::remap takes.
+  constexpr int kNarrowestView = 64;
   for (const float pixels : kViewPixels) {
     const float zoom = std::min(kLargestZoom, std::sqrt(pixels / pyramid.size().area()));
     const PageFrame view{{1 / zoom, 0, 0, 0, 1 / zoom, 0, 0, 0, 1}, cv::Size2f(pyramid.size()) * zoom};
-    if (view.size.empty()) break;
+    if (std::min(view.size.width, view.size.height) < kNarrowestView) break;
     std::vector<Line> lines = find_lines(view.flatten(pyramid));
     std::erase_if(lines, [&](const Line& line) {
       const cv::Point2f point = view.image_point(middle_of(line));

@@ -76,6 +76,28 @@ class Enumerator {
   std::priority_queue<Candidate> queue_;
 };
 
+/// A wrong name does the most harm, and few layouts check theirs. So a slight doubt in a name counts five
+/// times over: enough to withhold `passed`, but not to ask for a retake.
+void distrust_names(const mrz::Layout& layout, ChosenText& chosen) {
+  constexpr float kExtraWeight = 4;
+  constexpr float kMostExtra = 0.02F;
+  float extra = 0;
+  for (int line = 0; line < std::ssize(chosen.doubts); ++line) {
+    for (int column = 0; column < std::ssize(chosen.doubts[line]); ++column) {
+      const auto is_name_here = [&](const mrz::FieldSpec& field) {
+        return field.is_name() && field.spans.contains(line, column);
+      };
+      if (chosen.lines[line][column] == mrz::kFiller || std::ranges::none_of(layout.fields, is_name_here))
+        continue;
+      float& doubt = chosen.doubts[line][column];
+      const float more = std::min(kExtraWeight * doubt, kMostExtra);
+      doubt += more;
+      extra += more;
+    }
+  }
+  chosen.doubt += std::min(extra, kMostExtra);
+}
+
 struct Weighed {
   mrz::Lines lines;
   double weight;
@@ -138,6 +160,7 @@ ChosenText choose_text(const mrz::Layout& layout, std::span<const SightedRow> li
   for (const Position& position : open) {
     chosen.doubts[position.line][position.column] += rest / total * (1 - 1 / position.total_weight);
   }
+  distrust_names(layout, chosen);
   return chosen;
 }
 

@@ -101,7 +101,7 @@ class ZoneSearch {
   bool judge(std::span<const Row> rows) {
     JudgedZone zone = judge_zone(pyramid_, rows, today_, Care::kQuick);
     // The closer look stands, whether it is surer or not.
-    if (zone.reading.doubt > kMostDoubt / 30 && zone.reading.doubt < 2 * kMostDoubt)
+    if (zone.reading.doubt > kMostDoubt / 10 && zone.reading.doubt < 2 * kMostDoubt)
       zone = judge_zone(pyramid_, rows, today_, Care::kThorough);
     const bool is_upright = zone.checks_held >= 3;
     if (is_whole(zone) || zone.rank > best_.rank) best_ = std::move(zone);

@@ -1,9 +1,9 @@
 // Full mode, from rendered pages to the result.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { repository, runProgram } from "./support/program.js";
+import { repository, runProgram, temporaryFolder } from "./support/program.js";
 
 const folder = join(repository, "fixtures/print");
 const parseLines = (text) => text.trim().split("\n").map(JSON.parse);
@@ -78,6 +78,25 @@ test("a frame that cuts off print asks for a retake, and the cut name is not giv
 test("a receipt is no document", () => {
   assert.equal(results.get("receipt.jpg").meta.status, "no_document_found");
   assert.deepEqual(results.get("receipt.jpg").fields, []);
+});
+
+test("a sliver of a picture is no document, rather than a fault", () => {
+  const [width, height] = [60_000, 1];
+  const bitmap = Buffer.alloc(54 + 3 * width, 200).fill(0, 0, 54);
+  bitmap.write("BM");
+  for (const [offset, value] of [
+    [2, bitmap.length],
+    [10, 54],
+    [14, 40],
+    [18, width],
+    [22, height],
+    [26, 1 | (24 << 16)],
+  ]) {
+    bitmap.writeUInt32LE(value, offset);
+  }
+  const file = join(temporaryFolder(), "sliver.bmp");
+  writeFileSync(file, bitmap);
+  assert.equal(scan(file)[0].meta.status, "no_document_found");
 });
 
 test("mrz mode reads no print", () => {

@@ -50,10 +50,15 @@ TEST_F(ChooseText, ACheckDigitDoesNotOverruleAClearCharacter) {
   EXPECT_EQ(choose().lines[1][13], '3');
 }
 
+TEST_F(ChooseText, ASlightDoubtInANameIsEnoughToWithholdPassed) {
+  confuse(0, 8, kAlphabet.find('M'), 0.003F);
+  EXPECT_GT(choose().doubt, kMostDoubt);
+}
+
 TEST_F(ChooseText, DoubtInANameStays) {
   confuse(0, 20, kAlphabet.find('N'), 0.1F);
-  EXPECT_NEAR(choose().doubt, 0.1, 1e-3);
-  EXPECT_NEAR(choose().doubts[0][20], 0.1, 1e-3);
+  EXPECT_NEAR(choose().doubt, 0.12, 1e-3);
+  EXPECT_NEAR(choose().doubts[0][20], 0.12, 1e-3);
   EXPECT_LT(choose().doubts[0][19], 1e-6);
 }
 
