@@ -4,9 +4,9 @@
 #include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
 
-// C++20 has no #embed, so the assembler includes the file.
-asm(".pushsection .rodata\nkIdlensHeadCascade:\n.incbin \"" IDLENS_HEAD_CASCADE "\"\n.byte 0\n.popsection");
-extern "C" const char kIdlensHeadCascade[];
+#include "ocr/embed.h"
+
+IDLENS_EMBED(char, idlens_head_cascade, IDLENS_HEAD_CASCADE);
 
 namespace idlens::ocr {
 namespace {
@@ -38,7 +38,7 @@ struct Stage {
 };
 
 std::vector<Stage> load_cascade() {
-  const cv::FileStorage file(kIdlensHeadCascade, cv::FileStorage::READ | cv::FileStorage::MEMORY);
+  const cv::FileStorage file(idlens_head_cascade, cv::FileStorage::READ | cv::FileStorage::MEMORY);
   std::vector<std::vector<WeightedBox>> features;
   for (const cv::FileNode& feature : file["cascade"]["features"]) {
     features.emplace_back();

@@ -33,11 +33,6 @@ struct Mark {
   float weight;
 };
 
-cv::Point2f halve_angle(cv::Point2f doubled) {
-  const float angle = std::atan2(doubled.y, doubled.x) / 2;
-  return {std::cos(angle), std::sin(angle)};
-}
-
 /// Runs the network in overlapping bands, which bounds its memory. Numbers each mark in `numbers`.
 std::vector<Mark> find_marks(const cv::Mat1b& image, cv::Mat1i& numbers) {
   constexpr int kOverlap = 8 * kStride;

@@ -73,8 +73,7 @@ Candidate describe(const std::vector<cv::Point>& cells, const cv::Mat4f& map, in
     weight += probability;
   }
   const float pitch = kUnitPitch * std::exp(std::clamp(sum.log_pitch / weight, -1.F, 1.2F));
-  const float angle = std::atan2(sum.doubled_direction.y, sum.doubled_direction.x) / 2;
-  const cv::Point2f step = cv::Point2f(std::cos(angle), std::sin(angle)) * pitch;
+  const cv::Point2f step = halve_angle(sum.doubled_direction) * pitch;
 
   std::vector<cv::Point2f> points;
   points.reserve(cells.size());

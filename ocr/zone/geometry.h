@@ -11,6 +11,12 @@ inline float length(cv::Point2f vector) { return std::sqrt(vector.dot(vector)); 
 inline cv::Point2f unit(cv::Point2f vector) { return vector / length(vector); }
 inline cv::Point2f quarter_turn(cv::Point2f vector) { return {-vector.y, vector.x}; }
 
+/// The unit vector at half the angle. Networks give directions doubled, so that opposite ones are the same.
+inline cv::Point2f halve_angle(cv::Point2f doubled) {
+  const float angle = std::atan2(doubled.y, doubled.x) / 2;
+  return {std::cos(angle), std::sin(angle)};
+}
+
 /// The place of one character.
 struct Glyph {
   cv::Point2f centre;
