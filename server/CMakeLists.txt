@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(valijson REQUIRED)
@@ -22,6 +23,8 @@ add_library(idlens_server STATIC
   http/listener.cpp
   http/loopback.cpp
   http/metered_stream.cpp
+  http/route.cpp
+  http/tls.cpp
   json.cpp
   json_parser.cpp
   log.cpp
@@ -74,7 +77,8 @@ idlens_embed_files(idlens_server web_files ${CMAKE_CURRENT_SOURCE_DIR}/web/asset
 target_compile_definitions(idlens_server PUBLIC IDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(idlens_server
   PUBLIC idlens_mrz idlens_ocr idlens_storage nlohmann_json::nlohmann_json PkgConfig::HTTPLIB
-  PRIVATE CURL::libcurl fmt::fmt PkgConfig::MODP_BASE64 simdjson::simdjson spdlog::spdlog valijson)
+  PRIVATE CURL::libcurl fmt::fmt OpenSSL::SSL PkgConfig::MODP_BASE64 simdjson::simdjson
+          spdlog::spdlog valijson)
 # A scan's time goes to ocr/ and the libraries. Here -O3 would only double the time to build.
 target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -43,6 +43,11 @@ bool Connections::await_request(int socket, std::chrono::milliseconds timeout) {
   return is_readable && !was_evicted;
 }
 
+std::size_t Connections::count() const {
+  const std::lock_guard lock(mutex_);
+  return open_;
+}
+
 void Connections::drain() {
   std::unique_lock lock(mutex_);
   draining_ = true;

@@ -22,12 +22,14 @@ class Connections {
   /// Waits as an idle connection for the socket's next request. False when the connection should close.
   [[nodiscard]] bool await_request(int socket, std::chrono::milliseconds timeout);
 
+  [[nodiscard]] std::size_t count() const;
+
   /// Closes the idle connections, and waits for the others to finish their requests.
   void drain();
 
  private:
   const std::size_t limit_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable ended_;
   std::size_t open_ = 0;
   std::list<int> idle_;  // Sockets, the longest idle first.

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <nlohmann/json.hpp>
+#include <system_error>
 
 #include "server/http/metered_stream.h"
-#include "server/json.h"
+#include "server/json_parser.h"
 #include "server/log.h"
 #include "storage/file_descriptor.h"
 
@@ -18,9 +18,6 @@ constexpr std::size_t kSmallBodyBytes = std::size_t{16} << 10;
 constexpr std::chrono::seconds kLingerTime{2};
 constexpr std::string_view kNoRoom =
     "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\nContent-Length: 0\r\n\r\n";
-constexpr std::string_view kStreamHead =
-    "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nCache-Control: no-store\r\n"
-    "X-Accel-Buffering: no\r\nTransfer-Encoding: chunked\r\n\r\n";
 
 /// Hands each accepted socket straight on. httplib's own pool lets eight idle clients block all others.
 class Immediately final : public httplib::TaskQueue {
@@ -45,17 +42,7 @@ std::optional<std::size_t> declared_length(const httplib::Request& request) {
 
 Refusal too_slow() { return {408, "request_timeout", "The request did not arrive in full and in time."}; }
 
-void refuse(httplib::Response& response, const Refusal& refusal) {
-  response.status = refusal.status;
-  if (!refusal.allow.empty()) response.set_header("Allow", refusal.allow);
-  response.set_content(error_response(refusal.status, refusal.code, refusal.message).body, kJsonType);
-}
-
 }  // namespace
-
-Response error_response(int status, std::string_view code, const std::string& message) {
-  return {status, to_text({{"error", {{"code", code}, {"message", message}}}})};
-}
 
 /// One request and its answer.
 class GuardedServer::Exchange final : public Peer {
@@ -73,7 +60,7 @@ class GuardedServer::Exchange final : public Peer {
   // httplib must know the kind of an answer before its first byte is made, so streams are written here.
   void stream(std::string_view text) override {
     const std::string chunk = fmt::format(
-        "{}{:x}\r\n{}\r\n", std::exchange(is_streaming_, true) ? "" : kStreamHead, text.size(), text);
+        "{}{:x}\r\n{}\r\n", std::exchange(is_streaming_, true) ? "" : stream_head(), text.size(), text);
     is_broken_ = is_broken_ || wire.write(chunk.data(), chunk.size()) < 0;
   }
 
@@ -82,6 +69,8 @@ class GuardedServer::Exchange final : public Peer {
   }
 
   [[nodiscard]] bool is_server_stopping() const override { return server_.svr_sock_ == INVALID_SOCKET; }
+
+  [[nodiscard]] const std::string& address() const override { return remote_address; }
 
   /// Ends an event stream, if there is one, and keeps httplib from writing an answer after it.
   void end_stream() {
@@ -97,11 +86,24 @@ class GuardedServer::Exchange final : public Peer {
 
   MeteredStream& wire;
   bool has_headers = false;
+  std::string remote_address;
   std::optional<Refusal> refusal;
+  Responder responder;
   ByteBudget* budget = nullptr;
   std::size_t share = 0;
 
  private:
+  [[nodiscard]] std::string stream_head() const {
+    httplib::Headers headers{{"Content-Type", "text/event-stream"},
+                             {"Cache-Control", "no-store"},
+                             {"X-Accel-Buffering", "no"},
+                             {"Transfer-Encoding", "chunked"}};
+    server_.callbacks_.on_stream(headers);
+    std::string head = "HTTP/1.1 200 OK\r\n";
+    for (const auto& [name, value] : headers) head += fmt::format("{}: {}\r\n", name, value);
+    return head + "\r\n";
+  }
+
   const GuardedServer& server_;
   bool is_streaming_ = false;
   bool is_broken_ = false;
@@ -109,11 +111,10 @@ class GuardedServer::Exchange final : public Peer {
 
 thread_local GuardedServer::Exchange* GuardedServer::current_ = nullptr;
 
-Peer& GuardedServer::peer() { return *current_; }
-
-GuardedServer::GuardedServer(const Limits& limits, Gate gate, Handler handler)
+GuardedServer::GuardedServer(const Limits& limits, Callbacks callbacks, std::optional<TlsFiles> tls)
     : limits_(limits),
-      gate_(std::move(gate)),
+      callbacks_(std::move(callbacks)),
+      tls_files_(std::move(tls)),
       budget_(limits.bytes_in_flight),
       upload_budget_(limits.bytes_in_flight),
       connections_(limits.connections) {
@@ -124,20 +125,16 @@ GuardedServer::GuardedServer(const Limits& limits, Gate gate, Handler handler)
     const int on = 1;
     ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
-  set_pre_routing_handler(
-      [handler = std::move(handler)](const httplib::Request& request, httplib::Response& response) {
-        if (current_->refusal) {
-          refuse(response, *current_->refusal);
-        } else {
-          handler(request, response);
-        }
-        return HandlerResponse::Handled;
-      });
-  // The default puts the exception's message, which may quote the request, in a header.
-  set_exception_handler([](const httplib::Request&, httplib::Response& response, const std::exception_ptr&) {
-    log_error("A request failed with an exception");
-    refuse(response, {500, "internal_error", "The server failed on this request."});
+  set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
+    respond(request, response);
+    return HandlerResponse::Handled;
   });
+  // The default puts the exception's message, which may quote the request, in a header.
+  set_exception_handler(
+      [this](const httplib::Request&, httplib::Response& response, const std::exception_ptr&) {
+        log_error("A request failed with an exception");
+        refuse(response, {500, "internal_error", "The server failed on this request."});
+      });
   set_error_handler(HandlerWithResponse([this](const httplib::Request& request, httplib::Response& response) {
     if (current_->has_headers) return HandlerResponse::Unhandled;
     // httplib has parsed whatever Range came with the bad headers, and would apply it to our answer.
@@ -152,24 +149,36 @@ GuardedServer::GuardedServer(const Limits& limits, Gate gate, Handler handler)
     }
     return HandlerResponse::Handled;
   }));
-  set_post_routing_handler([](const httplib::Request& request, httplib::Response& response) {
+  set_post_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
     current_->end_stream();
     // httplib writes the headers, and then the body.
     if (!response.body.empty() && request.method != "HEAD") current_->wire.join_next_writes();
     response.headers.erase("Keep-Alive");  // It gives httplib's limits, which are not the ones in force.
     response.set_header("Cache-Control", "no-store");
-    if (response.status == 503) response.set_header("Retry-After", "1");
+    if (response.status == 503 && !response.has_header("Retry-After"))
+      response.set_header("Retry-After", "1");
     if (!current_->was_read_in_full() && !response.has_header("Connection")) {
       response.set_header("Connection", "close");
     }
+    callbacks_.on_answer(request, response);
   });
 }
 
-std::optional<int> GuardedServer::bind(const std::string& address, int port) {
+Outcome<std::string> GuardedServer::bind(const std::string& address, int port) {
+  if (tls_files_) {
+    const Outcome<TlsContext> loaded = load_tls(*tls_files_);
+    if (const auto* failure = std::get_if<Failure>(&loaded)) return *failure;
+    tls_ = std::get<TlsContext>(loaded);
+  }
   const int bound = port == 0 ? bind_to_any_port(address) : bind_to_port(address, port) ? port : -1;
   // Debian's library has a backlog of 5 compiled in, which drops connections that come in a burst.
-  if (bound < 0 || ::listen(svr_sock_, SOMAXCONN) != 0) return std::nullopt;
-  return bound;
+  if (bound < 0 || ::listen(svr_sock_, SOMAXCONN) != 0) {
+    const std::string cause = std::generic_category().message(errno);
+    return Failure{Failure::Code::kInternalFault,
+                   fmt::format("Cannot listen on {} port {}: {}.", address, port, cause)};
+  }
+  const bool is_v6 = address.find(':') != std::string::npos;
+  return fmt::format("{}://{}:{}", tls_ ? "https" : "http", is_v6 ? "[" + address + "]" : address, bound);
 }
 
 void GuardedServer::stop_listening() {
@@ -190,9 +199,11 @@ void GuardedServer::serve(socket_t socket) {
     stream.allow(limits_.header_bytes, limits_.header_time);
     stream.drop_writes(false);
     Exchange exchange(stream, *this);
+    callbacks_.on_start();
     bool client_closes = false;
     const bool answered = process_request(stream, false, client_closes, [&](httplib::Request& request) {
       exchange.has_headers = true;
+      exchange.remote_address = request.remote_addr;
       exchange.refusal = admit(request, exchange);
       if (exchange.refusal) request.headers.erase("Expect");
     });
@@ -210,7 +221,9 @@ std::optional<Refusal> GuardedServer::admit(httplib::Request& request, Exchange&
   request.headers.erase("Accept-Encoding");
   request.ranges.clear();
 
-  if (auto refusal = gate_(request)) return refusal;
+  Verdict verdict = callbacks_.gate(request);
+  if (const auto* refusal = std::get_if<Refusal>(&verdict)) return *refusal;
+  exchange.responder = std::get<Responder>(std::move(verdict));
   if (request.has_header("Transfer-Encoding")) {
     return Refusal{411, "length_required", "Send the body with a Content-Length, not in chunks."};
   }
@@ -236,19 +249,25 @@ std::optional<Refusal> GuardedServer::admit(httplib::Request& request, Exchange&
   return std::nullopt;
 }
 
-std::optional<std::string> GuardedServer::read_body(httplib::Response& response, std::size_t spare) {
+void GuardedServer::respond(const httplib::Request& request, httplib::Response& response) {
+  if (current_->refusal) return refuse(response, *current_->refusal);
   // httplib's own reader would copy the body twice more, in pieces of 4 KiB.
   MeteredStream& stream = current_->wire;
   std::string body;
-  body.reserve(stream.allowance() + spare);
+  body.reserve(stream.allowance() + kJsonPadding);
   body.resize(stream.allowance());
   while (stream.allowance() > 0) {
     if (stream.read(body.data() + body.size() - stream.allowance(), stream.allowance()) == 0) {
-      refuse(response, too_slow());
-      return std::nullopt;
+      return refuse(response, too_slow());
     }
   }
-  return body;
+  current_->responder(request, std::move(body), *current_, response);
+}
+
+void GuardedServer::refuse(httplib::Response& response, const Refusal& refusal) const {
+  response.status = refusal.status;
+  for (const auto& [name, value] : refusal.headers) response.set_header(name, value);
+  callbacks_.word_refusal(refusal, response);
 }
 
 }  // namespace idlens::server::http

@@ -12,10 +12,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "server/http/byte_budget.h"
 #include "server/http/connections.h"
 #include "server/http/route.h"
+#include "server/http/tls.h"
 
 namespace idlens::server::http {
 
@@ -38,30 +42,41 @@ struct Refusal {
   int status;
   std::string_view code;
   std::string message;
-  std::string allow{};  ///< The methods to name with a 405.
+  std::vector<std::pair<std::string, std::string>> headers{};  ///< The guard adds them to the answer.
 };
 
-/// Set it up on one thread. After that, any thread may call stop_listening().
+/// Answers one request that was admitted, once its body has arrived. The body has kJsonPadding to spare.
+using Responder = std::function<void(const httplib::Request&, std::string body, Peer&, httplib::Response&)>;
+using Verdict = std::variant<Refusal, Responder>;
+
+/// All calls for one request are made on its connection's thread.
+struct Callbacks {
+  /// Judges a request by its headers, before its body is read.
+  std::function<Verdict(const httplib::Request&)> gate;
+  /// Gives a refusal its body. The status and the refusal's headers are set already.
+  std::function<void(const Refusal&, httplib::Response&)> word_refusal;
+  /// The first byte of a request is there.
+  std::function<void()> on_start = [] {};
+  /// The head of an event stream is about to be written, with these headers.
+  std::function<void(httplib::Headers&)> on_stream = [](httplib::Headers&) {};
+  /// The head of the answer is about to be written, or an event stream has ended. Also called for requests
+  /// that were refused or malformed. It must not throw.
+  std::function<void(const httplib::Request&, httplib::Response&)> on_answer = [](auto&, auto&) {};
+};
+
+/// Set it up on one thread. After that, any thread may call stop_listening() and open_connections().
 class GuardedServer final : public httplib::Server {
  public:
-  /// Judges a request by its headers, before its body is read.
-  using Gate = std::function<std::optional<Refusal>(const httplib::Request&)>;
+  GuardedServer(const Limits& limits, Callbacks callbacks, std::optional<TlsFiles> tls = std::nullopt);
 
-  /// `handler` gets each request that was admitted, with its body still unread.
-  GuardedServer(const Limits& limits, Gate gate, Handler handler);
-
-  /// Port 0 takes any free port. Returns the port, or nothing with errno set.
-  std::optional<int> bind(const std::string& address, int port);
+  /// Port 0 takes any free port. Gives the server's URL, with no path.
+  Outcome<std::string> bind(const std::string& address, int port);
 
   /// Makes listen_after_bind() return, once the requests in flight are answered. Unlike httplib's stop(),
   /// this also works when listening has not yet begun.
   void stop_listening();
 
-  /// Reads the body of the request that this thread is serving, into a string with `spare` capacity.
-  /// Empty when the body does not arrive in time, and the response then says so.
-  static std::optional<std::string> read_body(httplib::Response& response, std::size_t spare);
-  /// The connection of the request that this thread is serving.
-  static Peer& peer();
+  [[nodiscard]] std::size_t open_connections() const { return connections_.count(); }
 
  private:
   class Exchange;
@@ -69,12 +84,16 @@ class GuardedServer final : public httplib::Server {
   bool process_and_close_socket(socket_t socket) override;
   void serve(socket_t socket);
   std::optional<Refusal> admit(httplib::Request& request, Exchange& exchange);
+  void respond(const httplib::Request& request, httplib::Response& response);
+  void refuse(httplib::Response& response, const Refusal& refusal) const;
 
   /// httplib hands its handlers no connection, but each connection has a thread to itself.
   static thread_local Exchange* current_;
 
   Limits limits_;
-  Gate gate_;
+  Callbacks callbacks_;
+  std::optional<TlsFiles> tls_files_;
+  TlsContext tls_;
   ByteBudget budget_;
   /// A request may hold its share while it waits for an upload, so uploads cannot wait for that share.
   ByteBudget upload_budget_;

@@ -2,11 +2,8 @@
 
 #include <strings.h>
 
-#include <system_error>
-
 #include "server/http/guarded_server.h"
 #include "server/http/loopback.h"
-#include "server/json_parser.h"
 
 namespace idlens::server::http {
 namespace {
@@ -54,7 +51,7 @@ Refusal no_route(const Routes& routes, const std::string& path) {
         (methods.empty() ? "" : ", ") + std::string(route.method == "GET" ? "GET, HEAD" : route.method);
   }
   if (methods.empty()) return {404, "not_found", "There is no such path. MCP is at POST /mcp."};
-  return {405, "method_not_allowed", "This path takes " + methods + ".", methods};
+  return {405, "method_not_allowed", "This path takes " + methods + ".", {{"Allow", methods}}};
 }
 
 std::optional<Refusal> gate(const Routes& routes, const httplib::Request& request) {
@@ -71,11 +68,14 @@ std::optional<Refusal> gate(const Routes& routes, const httplib::Request& reques
   return std::nullopt;
 }
 
-void answer(const Route& route, const httplib::Request& raw, httplib::Response& response) {
-  std::optional<std::string> body = GuardedServer::read_body(response, kJsonPadding);
-  if (!body) return;
-  Request request{std::string(match(route, raw.path).value_or("")), std::move(*body),
-                  [&](const char* name) { return single_header(raw, name); }, GuardedServer::peer()};
+void word_refusal(const Refusal& refusal, httplib::Response& response) {
+  response.set_content(error_response(refusal.status, refusal.code, refusal.message).body, kJsonType);
+}
+
+void answer(const Route& route, const httplib::Request& raw, std::string body, Peer& peer,
+            httplib::Response& response) {
+  Request request{std::string(match(route, raw.path).value_or("")), std::move(body),
+                  [&](const char* name) { return single_header(raw, name); }, peer};
   Response answered = route.handler(request);
   response.status = answered.status;
   if (answered.body.empty()) return;
@@ -89,32 +89,31 @@ void answer(const Route& route, const httplib::Request& raw, httplib::Response& 
 
 }  // namespace
 
-Listener::Listener(Routes routes, std::size_t bytes_in_flight) : routes_(std::move(routes)) {
-  server_ = std::make_unique<GuardedServer>(
-      Limits{.bytes_in_flight = std::max(kMaxBodyBytes, bytes_in_flight)},
-      [this](const httplib::Request& request) { return gate(routes_, request); },
-      [this](const httplib::Request& request, httplib::Response& response) {
-        answer(*find_route(routes_, request), request, response);
-      });
+Listener::Listener(Routes routes, std::size_t bytes_in_flight, std::optional<TlsFiles> tls)
+    : routes_(std::move(routes)) {
+  const auto judge = [this](const httplib::Request& request) -> Verdict {
+    if (auto refusal = gate(routes_, request)) return *refusal;
+    return std::bind_front(answer, std::cref(*find_route(routes_, request)));
+  };
+  server_ =
+      std::make_unique<GuardedServer>(Limits{.bytes_in_flight = std::max(kMaxBodyBytes, bytes_in_flight)},
+                                      Callbacks{judge, word_refusal}, std::move(tls));
 }
 
 Listener::~Listener() { stop(); }
 
 Outcome<std::string> Listener::start(const std::string& host, int port, const std::function<void()>& on_end) {
-  const std::optional<int> bound = server_->bind(host, port);
-  if (!bound) {
-    const std::string cause = std::generic_category().message(errno);
-    return Failure{Failure::Code::kInternalFault,
-                   "Cannot listen on " + host + " port " + std::to_string(port) + ": " + cause + "."};
-  }
+  Outcome<std::string> url = server_->bind(host, port);
+  if (std::holds_alternative<Failure>(url)) return url;
   listening_ = std::async(std::launch::async, [this, on_end] {
     const bool stopped_on_request = server_->listen_after_bind();
     on_end();
     return stopped_on_request;
   });
-  return "http://" + (host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" +
-         std::to_string(*bound);
+  return url;
 }
+
+std::size_t Listener::open_connections() const { return server_->open_connections(); }
 
 bool Listener::stop() {
   server_->stop_listening();

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "server/http/route.h"
+#include "server/http/tls.h"
 
 namespace idlens::server::http {
 
@@ -14,7 +15,8 @@ class GuardedServer;
 class Listener {
  public:
   /// `bytes_in_flight` bounds the large bodies that are in memory together.
-  explicit Listener(Routes routes, std::size_t bytes_in_flight = kMaxBodyBytes);
+  explicit Listener(Routes routes, std::size_t bytes_in_flight = kMaxBodyBytes,
+                    std::optional<TlsFiles> tls = std::nullopt);
   ~Listener();
 
   /// Port 0 takes any free port. Gives the server's URL, with no path. `on_end` is called on another thread
@@ -23,6 +25,8 @@ class Listener {
       const std::string& host, int port, const std::function<void()>& on_end = [] {});
   /// Returns once the requests in flight are answered. False when listening had failed by itself.
   bool stop();
+  /// Any thread may ask.
+  [[nodiscard]] std::size_t open_connections() const;
 
  private:
   Routes routes_;

@@ -1,5 +1,6 @@
 #include "server/http/metered_stream.h"
 
+#include <netdb.h>
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -73,6 +74,16 @@ ssize_t MeteredStream::write(const char* source, std::size_t size) {
 bool MeteredStream::wait_for_hangup(std::chrono::milliseconds time) const {
   pollfd watched{socket_, POLLRDHUP, 0};
   return ::poll(&watched, 1, static_cast<int>(time.count())) > 0;
+}
+
+void MeteredStream::get_remote_ip_and_port(std::string& ip, int& /*port*/) const {
+  sockaddr_storage storage{};
+  auto* address = reinterpret_cast<sockaddr*>(&storage);
+  socklen_t size = sizeof storage;
+  std::array<char, NI_MAXHOST> text{};
+  if (::getpeername(socket_, address, &size) != 0) return;
+  ::getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
+  ip = text.data();
 }
 
 void MeteredStream::linger() {

@@ -37,8 +37,7 @@ class MeteredStream final : public httplib::Stream {
   [[nodiscard]] bool is_readable() const override { return true; }
   [[nodiscard]] bool is_writable() const override { return true; }
   [[nodiscard]] socket_t socket() const override { return socket_; }
-  // Every peer is on loopback, so nothing asks for these.
-  void get_remote_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
+  void get_remote_ip_and_port(std::string& ip, int& /*port*/) const override;
   void get_local_ip_and_port(std::string& /*ip*/, int& /*port*/) const override {}
 
  private:

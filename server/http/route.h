@@ -25,6 +25,8 @@ class Peer {
   /// Returns true as soon as the client has closed its side, and false after `time`.
   virtual bool wait_for_hangup(std::chrono::milliseconds time) = 0;
   [[nodiscard]] virtual bool is_server_stopping() const = 0;
+  /// The IP address of the other end, as text.
+  [[nodiscard]] virtual const std::string& address() const = 0;
 };
 
 struct Request {

@@ -26,13 +26,14 @@ class GuardedServerTest : public ::testing::Test {
   ~GuardedServerTest() override { server_->stop_listening(); }
 
   void start(const Limits& limits) {
-    server_.emplace(
-        limits, [](const httplib::Request&) { return std::nullopt; },
-        [](const httplib::Request&, httplib::Response& response) {
-          if (const auto body = GuardedServer::read_body(response, 0))
-            response.set_content(*body, "text/plain");
-        });
-    port_ = server_->bind("127.0.0.1", 0).value();
+    const Responder echo = [](const httplib::Request&, const std::string& body, Peer&,
+                              httplib::Response& response) { response.set_content(body, "text/plain"); };
+    server_.emplace(limits, Callbacks{[echo](const httplib::Request&) { return echo; },
+                                      [](const Refusal& refusal, httplib::Response& response) {
+                                        response.set_content(refusal.message, "text/plain");
+                                      }});
+    const std::string url = std::get<std::string>(server_->bind("127.0.0.1", 0));
+    port_ = std::stoi(url.substr(url.rfind(':') + 1));
     listener_ = std::jthread([this] { server_->listen_after_bind(); });
   }
 
