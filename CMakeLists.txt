@@ -9,10 +9,35 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 option(IDLENS_BUILD_TESTS "Build the tests" OFF)
+option(IDLENS_FUZZ "Build the fuzz targets and nothing else; needs Clang" OFF)
+set(IDLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 find_package(PkgConfig REQUIRED)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
+
+if(IDLENS_SANITIZE)
+  add_compile_options(-fsanitize=${IDLENS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${IDLENS_SANITIZE})
+endif()
+
+if(IDLENS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_subdirectory(mrz)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
+
+add_library(sanitizer_options OBJECT EXCLUDE_FROM_ALL tests/sanitizer_options.cpp)
+target_compile_definitions(sanitizer_options PRIVATE IDLENS_REPORTS="${PROJECT_BINARY_DIR}/reports")
+if(IDLENS_SANITIZE)
+  # These functions run before the sanitizers are ready.
+  target_compile_options(sanitizer_options PRIVATE -fno-sanitize=all)
+  link_libraries(sanitizer_options)
+  # As shared libraries, GCC's runtimes print undefined behaviour to standard error whatever they are told.
+  add_link_options(-static-libasan -static-libubsan -static-libtsan)
+endif()
 
 add_subdirectory(mrz)
 add_subdirectory(ocr)

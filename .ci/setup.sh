@@ -50,7 +50,7 @@ install_packages() {
 
 # use_conda_package PROGRAM SPEC...: installs under build/ and onto PATH. Returns 1 where there is no conda.
 use_conda_package() {
-  local prefix=$build/tools/$1 specs=("${@:2}") conda
+  local prefix=$root/build/tools/$1 specs=("${@:2}") conda
   if [[ ! -x $prefix/bin/$1 ]]; then
     conda=$(command -v micromamba mamba conda | head -n 1) || true
     [[ -n $conda ]] || return 1
@@ -88,6 +88,14 @@ set_up_benchmark() {
   build_targets bare_decode
 }
 
+set_up_fuzzers() {
+  build=$root/build-fuzz
+  install_packages "${program_packages[@]}" clang libclang-rt-dev
+  cmake -S "$root" -B "$build" -G Ninja -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_BUILD_TYPE=None \
+    -DIDLENS_FUZZ=ON -DIDLENS_SANITIZE=address,undefined --log-level=WARNING
+  build_targets fuzzers
+}
+
 set_up_tests() {
   install_packages "${program_packages[@]}" "${test_packages[@]}"
   install_node_modules
@@ -95,4 +103,21 @@ set_up_tests() {
   grep -q '^IDLENS_BUILD_TESTS:BOOL=ON' "$build/CMakeCache.txt" ||
     cmake -S "$root" -B "$build" -DIDLENS_BUILD_TESTS=ON --log-level=WARNING
   build_targets all
+}
+
+set_up_sanitized_tests() {
+  local sanitizers
+  case $1 in
+    address) sanitizers=address,undefined,float-cast-overflow ;;
+    thread) sanitizers=thread ;;
+    *) fail "say which sanitizer: address or thread" ;;
+  esac
+  build=$root/build-$1
+  install_packages "${program_packages[@]}" "${test_packages[@]}"
+  cmake -S "$root" -B "$build" -G Ninja -DCMAKE_BUILD_TYPE=None -DIDLENS_BUILD_TESTS=ON \
+    -DIDLENS_SANITIZE="$sanitizers" --log-level=WARNING
+  set_up_tests
+  # See tests/sanitizer_options.cpp. Writable by all, for the tests that run a program as another user.
+  rm -rf "$build/reports"
+  mkdir --mode=1777 "$build/reports"
 }

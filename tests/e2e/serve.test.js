@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { filesUnder, runProgram, temporaryFolder, withServer } from "./support/program.js";
+import { boundsMemory, filesUnder, runProgram, temporaryFolder, withServer } from "./support/program.js";
 import { largePassport, passport, samplesFolder } from "./support/samples.js";
 import { callTool, http, mcpRequest, openSocket, preparedScan, readToEnd, send } from "./support/wire.js";
 
@@ -102,7 +102,7 @@ test("more idle connections than the server keeps do not shut out a request", ()
     for (const socket of sockets) socket.destroy();
   }));
 
-test("two workers stay under 200 MB when many large requests arrive together", () =>
+test("two workers stay under 200 MB when many large requests arrive together", boundsMemory, () =>
   withServer({ args: ["--workers", "2"] }, async (server) => {
     const prepared = (bytes) => preparedScan({ image_base64: bytes.toString("base64") });
     const photo = prepared(largePassport.bytes);
@@ -116,4 +116,5 @@ test("two workers stay under 200 MB when many large requests arrive together", (
     for (const { json } of answered)
       assert.deepEqual(json.result.structuredContent.mrz.lines, largePassport.mrz);
     assert.ok(server.peakMegabytes() < 200, `${server.peakMegabytes()} MB`);
-  }));
+  }),
+);

@@ -8,6 +8,10 @@ import { fileURLToPath } from "node:url";
 
 export const repository = fileURLToPath(new URL("../../..", import.meta.url));
 export const binary = process.env.IDLENS_TEST_BINARY ?? join(repository, "build/idlens");
+/** The options of a test that caps or measures the program's memory. */
+export const boundsMemory = {
+  skip: Boolean(process.env.IDLENS_TEST_SANITIZER) && "a sanitizer takes several times the program's memory",
+};
 
 const SERVE = [binary, "serve", "--port", "0"];
 
