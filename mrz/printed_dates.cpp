@@ -30,7 +30,9 @@ struct Token {
   [[nodiscard]] bool has_digits(std::size_t fewest, std::size_t most) const {
     return is_number() && text.size() >= fewest && text.size() <= most;
   }
-  [[nodiscard]] bool is_year() const { return has_digits(2, 2) || has_digits(4, 4); }
+  /// As a number, 0031 would pass for a year with no century.
+  [[nodiscard]] bool is_full_year() const { return has_digits(4, 4) && text.front() != '0'; }
+  [[nodiscard]] bool is_year() const { return has_digits(2, 2) || is_full_year(); }
   [[nodiscard]] int number() const { return std::stoi(std::string(text)); }
   [[nodiscard]] std::size_t end() const { return begin + text.size(); }
 };
@@ -57,7 +59,7 @@ std::vector<Token> tokenise(std::string_view text) {
 std::string mend_round_signs(std::string_view text) {
   std::string mended(text);
   for (const auto& [wrong, right] : {std::pair{"0ct", "oct"}, {"0kt", "okt"}, {"n0v", "nov"}}) {
-    for (std::size_t at = mended.find(wrong); at != std::string::npos; at = mended.find(wrong))
+    for (std::size_t at = mended.find(wrong); at != std::string::npos; at = mended.find(wrong, at))
       mended.replace(at, 3, right);
   }
   for (std::size_t at = 0; at < mended.size(); ++at) {
@@ -127,11 +129,11 @@ PrintedDate from_digits(PrintedDate date, std::string_view gap) {
 std::optional<PrintedDate> numeric_date(std::span<const Token> t) {
   if (t.size() < 2 || !t[0].is_number() || !t[1].is_number() || !is_separator(t[1].gap)) return std::nullopt;
   if (t.size() > 2 && t[2].is_number() && is_separator(t[2].gap) && t[1].has_digits(1, 2)) {
-    if (t[0].has_digits(4, 4) && t[2].has_digits(2, 2))
+    if (t[0].is_full_year() && t[2].has_digits(2, 2))
       return PrintedDate{t[0].begin, t[2].end(), t[0].number(), t[1].number(), t[2].number()};
     // With no century, only a regular spelling tells a date from any three numbers.
     const bool is_regular = t[0].has_digits(2, 2) && t[1].has_digits(2, 2) && t[1].gap == t[2].gap;
-    if (t[0].has_digits(1, 2) && (t[2].has_digits(4, 4) || (t[2].has_digits(2, 2) && is_regular))) {
+    if (t[0].has_digits(1, 2) && (t[2].is_full_year() || (t[2].has_digits(2, 2) && is_regular))) {
       return from_digits({t[0].begin, t[2].end(), t[2].number(), t[1].number(), t[0].number()}, t[2].gap);
     }
   }
@@ -147,10 +149,10 @@ std::optional<PrintedDate> numeric_date(std::span<const Token> t) {
 std::optional<PrintedDate> date_with_month_name(std::span<const Token> t) {
   constexpr std::size_t kMostWords = 4;
   if (t.size() < 3) return std::nullopt;
-  if (!t[0].is_number() && t[1].has_digits(1, 2) && t[2].has_digits(4, 4)) {
+  if (!t[0].is_number() && t[1].has_digits(1, 2) && t[2].is_full_year()) {
     return PrintedDate{t[0].begin, t[2].end(), t[2].number(), english_month(t[0].text), t[1].number()};
   }
-  const bool is_year_first = t[0].has_digits(4, 4);
+  const bool is_year_first = t[0].is_full_year();
   if (!t[0].has_digits(1, 2) && !is_year_first) return std::nullopt;
   // The month's number may come before its name, as in China and Korea, but not a whole other date.
   for (std::size_t last = 2;

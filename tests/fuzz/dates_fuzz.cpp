@@ -48,6 +48,10 @@ void check_printed(std::string_view text) {
     REQUIRE(end <= date.begin && date.begin < date.end && date.end <= text.size());
     end = date.end;
     REQUIRE(!date.is_ambiguous || !date.order);
+    // A century is guessed only where none is printed.
+    const std::string_view printed = text.substr(date.begin, date.end - date.begin);
+    const bool ends_in_four_digits = printed.size() - printed.find_last_not_of("0123456789") > 4;
+    if (ends_in_four_digits || printed.find_first_not_of("0123456789") >= 4) REQUIRE(date.year >= 1900);
     for (const DateRole role : {DateRole::kPast, DateRole::kExpiry}) {
       const std::string day_first = date.iso(DateOrder::kDayFirst, role, kToday);
       const std::string month_first = date.iso(DateOrder::kMonthFirst, role, kToday);

@@ -40,6 +40,11 @@ TEST(PrintedDates, WhatIsNoDateGivesNone) {
   }
 }
 
+TEST(PrintedDates, NoCenturyIsPutInPlaceOfAPrintedOne) {
+  for (const char* text : {"0031-04-03", "03.04.0031", "3 apr 0031", "april 3, 0031", "0031 apr 3"})
+    EXPECT_THAT(dates_in(text), IsEmpty()) << text;
+}
+
 TEST(PrintedDates, OnlySlashesAndDashesLeaveTheOrderOpen) {
   const PrintedDate open = find_dates("03/04/1979").at(0);
   EXPECT_TRUE(open.is_ambiguous);
