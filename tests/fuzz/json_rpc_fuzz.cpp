@@ -1,6 +1,7 @@
 // Text to replies: parse_json and the Dispatcher. Each line of the input is a message. One that opens with
 // four cells ended by tabs comes over HTTP with those mirrored headers; the others share a stdio session.
 #include <algorithm>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -148,6 +149,31 @@ std::optional<MirroredHeaders> take_headers(std::string_view& line) {
   return headers;
 }
 
+void list_values(Json& value, std::vector<Json*>& values) {
+  values.push_back(&value);
+  if (!value.is_structured()) return;
+  for (Json& part : value) list_values(part, values);
+}
+
+/// Changed bytes seldom leave JSON, so this changes a value in one message. Empty if that is not JSON.
+std::string with_a_value_changed(std::string text, std::minstd_rand& random) {
+  static const auto others =
+      Json::parse(R"([null, true, -1, 0.5, 1e300, "", "é\n", [], {}, [[]], {"": {}}])");
+  const std::size_t begin = text.find_last_of("\t\n", random() % (text.size() + 1)) + 1;
+  const std::size_t length = text.find('\n', begin) - begin;
+  Json message = Json::parse(text.substr(begin, length), nullptr, false);
+  if (message.is_discarded()) return "";
+  std::vector<Json*> values;
+  list_values(message, values);
+  Json& value = *values[random() % values.size()];
+  if (value.is_structured() && !value.empty() && random() % 2 == 0) {
+    value.erase(std::next(value.begin(), random() % value.size()));
+  } else {
+    value = random() % 2 == 0 ? others[random() % others.size()] : *values[random() % values.size()];
+  }
+  return text.replace(begin, length, message.dump());
+}
+
 }  // namespace
 
 void test_input(std::string_view input) {
@@ -179,3 +205,17 @@ void test_input(std::string_view input) {
 }
 
 }  // namespace idlens::fuzz
+
+// NOLINTBEGIN(readability-identifier-naming): libFuzzer's names
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t capacity);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t capacity,
+                                               unsigned seed) {
+  std::minstd_rand random(seed);
+  const std::string text =
+      random() % 2 == 0 ? idlens::fuzz::with_a_value_changed({data, data + size}, random) : "";
+  if (text.empty() || text.size() > capacity) return LLVMFuzzerMutate(data, size, capacity);
+  std::ranges::copy(text, data);
+  return text.size();
+}
+// NOLINTEND(readability-identifier-naming)
