@@ -13,13 +13,13 @@ program_packages=(
   libheif-dev libpng-dev libtiff-dev libwebp-dev libzxing-dev
   libturbojpeg0-dev opencv-data poppler-utils libtesseract-dev tesseract-ocr tesseract-ocr-script-latn
   # storage/
-  libsodium-dev libsqlite3-dev
+  libpq-dev libsodium-dev libsqlite3-dev
   # server/; httplib's pkg-config file asks for the last three
   ca-certificates libcurl4-openssl-dev
   libcli11-dev libcpp-httplib-dev libfmt-dev libmodpbase64-dev libsimdjson-dev libspdlog-dev libvalijson-dev
   nlohmann-json3-dev libbrotli-dev libssl-dev zlib1g-dev
 )
-test_packages=(chromium curl openssl libgmock-dev libgtest-dev librapidcheck-dev)
+test_packages=(chromium curl faketime postgresql openssl libgmock-dev libgtest-dev librapidcheck-dev)
 
 fail() {
   echo "run: $*" >&2

@@ -21,10 +21,15 @@ const unsigned char* bytes_of(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
-std::string hex_of(std::span<const unsigned char> bytes) {
+std::string to_digits(std::span<const unsigned char> bytes) {
   std::string text(2 * bytes.size(), '\0');
   sodium_bin2hex(text.data(), text.size() + 1, bytes.data(), bytes.size());
   return text;
+}
+
+bool from_digits(std::string_view text, std::span<unsigned char> bytes) {
+  return text.size() == 2 * bytes.size() &&
+         sodium_hex2bin(bytes.data(), bytes.size(), text.data(), text.size(), nullptr, nullptr, nullptr) == 0;
 }
 
 }  // namespace
@@ -41,15 +46,11 @@ Key Key::random() {
 
 std::optional<Key> Key::from_hex(std::string_view text) {
   Key key;
-  if (text.size() != 2 * key.bytes_.size() ||
-      sodium_hex2bin(key.bytes_.data(), key.bytes_.size(), text.data(), text.size(), nullptr, nullptr,
-                     nullptr) != 0) {
-    return std::nullopt;
-  }
+  if (!from_digits(text, key.bytes_)) return std::nullopt;
   return key;
 }
 
-std::string Key::to_hex() const { return hex_of(bytes_); }
+std::string Key::to_hex() const { return to_digits(bytes_); }
 
 Key Key::derive(KeyPurpose purpose) const {
   Key key;
@@ -61,7 +62,7 @@ Key Key::derive(KeyPurpose purpose) const {
 std::string Key::digest(std::string_view text) const {
   std::array<unsigned char, crypto_generichash_BYTES> hash{};
   crypto_generichash(hash.data(), hash.size(), bytes_of(text), text.size(), bytes_.data(), bytes_.size());
-  return hex_of(hash);
+  return to_digits(hash);
 }
 
 std::string Key::seal(std::string_view plain, std::string_view context) const {
@@ -90,7 +91,15 @@ std::string random_id() {
   start_sodium();
   std::array<unsigned char, 16> bits{};
   randombytes_buf(bits.data(), bits.size());
-  return hex_of(bits);
+  return to_digits(bits);
+}
+
+std::string hex_of(std::string_view bytes) { return to_digits({bytes_of(bytes), bytes.size()}); }
+
+std::optional<std::string> bytes_of_hex(std::string_view text) {
+  std::string bytes(text.size() / 2, '\0');
+  if (!from_digits(text, {reinterpret_cast<unsigned char*>(bytes.data()), bytes.size()})) return std::nullopt;
+  return bytes;
 }
 
 }  // namespace idlens::storage

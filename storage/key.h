@@ -10,7 +10,7 @@
 namespace idlens::storage {
 
 /// Each use has a key of its own, derived from the master key. The numbers are part of the format.
-enum class KeyPurpose : std::uint8_t { kRecords = 1, kRequestState = 2, kReplay = 3 };
+enum class KeyPurpose : std::uint8_t { kRecords = 1, kRequestState = 2, kDigests = 3 };
 
 /// Immutable, so any thread may use it. Wiped when it goes.
 class Key {
@@ -42,5 +42,8 @@ class Key {
 
 /// 128 random bits as 32 hexadecimal digits.
 std::string random_id();
+
+std::string hex_of(std::string_view bytes);
+std::optional<std::string> bytes_of_hex(std::string_view text);
 
 }  // namespace idlens::storage

@@ -5,13 +5,15 @@
 #include <filesystem>
 
 #include "storage/key.h"
-#include "storage/store_error.h"
 
 namespace idlens::storage {
 
 enum class IfMissing : std::uint8_t { kCreate, kRefuse };
 
-/// Processes that create the same file at once all get the same key.
-Result<Key> load_master_key(const std::filesystem::path& file, IfMissing if_missing);
+/// Processes that create the same file at once all get the same key. Throws a Refusal.
+Key load_master_key(const std::filesystem::path& file, IfMissing if_missing);
+
+/// Where a rotation keeps the new key until the store is sealed with it: beside the file that a link names.
+std::filesystem::path next_key_file(const std::filesystem::path& key_file);
 
 }  // namespace idlens::storage

@@ -1,147 +1,159 @@
 #include "storage/scan_store.h"
 
-#include "storage/seal_context.h"
+#include <limits>
+
+#include "storage/expiry.h"
 
 namespace idlens::storage {
 namespace {
 
-constexpr char kRecordVersion = 1;
-constexpr std::string_view kKeyCheckContext = "key_check";
-/// Requests get their turn at the database between batches.
-constexpr int kSweepBatch = 500;
+using Code = StoreError::Code;
 
-std::string context_of(const Record& record) { return seal_context("scan/1", record); }
+/// The columns of select(), after the three of RowIdentity.
+enum Column : std::uint8_t { kSealed = 3, kPosition, kReplayRequest, kExpiredUntil };
+
+std::string select(const char* condition) {
+  return std::string(
+             "SELECT id, expires_at, owner, sealed, rowid, replay_request, (SELECT expired_until FROM state) "
+             "FROM scans WHERE ") +
+         condition;
+}
 
 StoreError not_found() {
-  return {StoreError::Code::kNotFound, "No scan has this id: it is unknown, has expired or was deleted."};
+  return {Code::kNotFound, "No scan has this id: it is unknown, has expired or was deleted."};
+}
+
+bool has_expired(const Vault& vault, const sql::Row& row) {
+  const std::chrono::sys_seconds expires_at = RowIdentity::of(row).time;
+  if (expires_at <= row[kExpiredUntil].time()) return true;
+  if (expires_at > vault.clock()) return false;
+  mark_expired(vault, expires_at);
+  return true;
+}
+
+std::optional<sql::Row> find_live(const Vault& vault, std::string_view id, std::string_view owner) {
+  if (!may_be_an_id(id)) return std::nullopt;
+  sql::Rows rows = vault.read(select("id = $1"), {id});
+  if (rows.empty() || RowIdentity::of(rows[0]).owner != owner || has_expired(vault, rows[0])) {
+    return std::nullopt;
+  }
+  return std::move(rows[0]);
+}
+
+Result<StoredScan> unseal(const Vault& vault, const sql::Row& row) {
+  const RowIdentity identity = RowIdentity::of(row);
+  std::optional<std::string> content = vault.unseal(kSealedScan, identity, row[kSealed].bytes);
+  if (content) return StoredScan{std::move(*content), identity.time};
+  return StoreError{Code::kCorrupt,
+                    "The stored scan is damaged or was altered. Delete it and scan the document again."};
+}
+
+bool erase_row(const Vault& vault, std::string_view id) {
+  const bool erased =
+      !vault.write(sql::Commit::kDurable, "DELETE FROM scans WHERE id = $1 RETURNING 1", {id}).empty();
+  vault.database->wipe();
+  return erased;
+}
+
+// A position counts everyone's scans, so a cursor hides it, and its number of digits too.
+constexpr std::size_t kPositionDigits = 19;
+
+std::string cursor_context(std::string_view owner) { return "cursor/1\n" + std::string(owner); }
+
+std::string cursor_at(const Vault& vault, std::string_view owner, std::int64_t position) {
+  std::string digits = std::to_string(position);
+  digits.resize(kPositionDigits, ' ');
+  return hex_of(vault.record_key.seal(digits, cursor_context(owner)));
+}
+
+std::int64_t position_of(const Vault& vault, std::string_view owner, std::string_view cursor) {
+  if (cursor.empty()) return std::numeric_limits<std::int64_t>::max();
+  const auto digits = vault.record_key.unseal(bytes_of_hex(cursor).value_or(""), cursor_context(owner));
+  if (!digits) throw Refusal(Code::kInvalid, "cursor is not a next_cursor that this server gave.");
+  return std::stoll(*digits);
 }
 
 }  // namespace
 
-ScanStore::ScanStore(std::unique_ptr<Backend> backend, const Key& master_key, Clock clock)
-    : backend_(std::move(backend)),
-      key_(master_key.derive(KeyPurpose::kRecords)),
-      replay_key_(master_key.derive(KeyPurpose::kReplay)),
-      clock_(std::move(clock)) {}
-
-Result<ScanStore> ScanStore::open(std::unique_ptr<Backend> backend, const Key& master_key, Clock clock) {
-  return guarded([&]() -> Result<ScanStore> {
-    ScanStore store(std::move(backend), master_key, std::move(clock));
-    const std::string proof = store.backend_->key_check(store.key_.seal("", kKeyCheckContext));
-    if (store.key_.unseal(proof, kKeyCheckContext)) return store;
-    return StoreError{StoreError::Code::kBadKey,
-                      "Wrong key: this store was sealed with another key file. Nothing was changed."};
-  });
-}
-
 std::optional<StoreError> ScanStore::put(std::string_view id, std::string_view owner,
                                          std::chrono::sys_seconds expires_at, std::string_view content,
-                                         const Replay& replay) {
-  Record record{std::string(id), std::string(owner), expires_at, {}, replay};
-  record.sealed = kRecordVersion + key_.seal(content, context_of(record));
+                                         const Charge& charge, const Replay& replay) const {
+  const std::string sealed = kSealedScan.seal(vault_->record_key, {id, expires_at, owner}, content);
   return guarded([&]() -> std::optional<StoreError> {
-    if (backend_->insert(record)) return std::nullopt;
-    return StoreError{StoreError::Code::kConflict, "Another call has just used this idempotency key."};
-  });
-}
-
-Result<std::string> ScanStore::unseal(const Record& record) const {
-  if (record.sealed.starts_with(kRecordVersion)) {
-    auto content = key_.unseal(std::string_view(record.sealed).substr(1), context_of(record));
-    if (content) return std::move(*content);
-  }
-  return StoreError{StoreError::Code::kCorrupt,
-                    "The stored scan is damaged or was altered. Delete it and scan the document again."};
-}
-
-std::optional<Record> ScanStore::find_live(std::string_view id, std::string_view owner) {
-  std::optional<Record> record = backend_->find(id);
-  if (record && (record->owner != owner || record->expires_at <= clock_())) record.reset();
-  return record;
-}
-
-Result<std::string> ScanStore::get(std::string_view id, std::string_view owner) {
-  return guarded([&]() -> Result<std::string> {
-    const std::optional<Record> record = find_live(id, owner);
-    if (!record) return not_found();
-    return unseal(*record);
-  });
-}
-
-Result<std::chrono::seconds> ScanStore::time_left(std::string_view id, std::string_view owner) {
-  return guarded([&]() -> Result<std::chrono::seconds> {
-    const std::optional<Record> record = find_live(id, owner);
-    if (!record) return not_found();
-    // The clock rounds down, so up to a second more has passed.
-    return std::max(record->expires_at - clock_() - std::chrono::seconds(1), std::chrono::seconds(0));
-  });
-}
-
-Result<std::vector<StoredScan>> ScanStore::list(std::string_view owner, std::int64_t position, int at_most) {
-  return guarded([&]() -> Result<std::vector<StoredScan>> {
-    std::vector<StoredScan> scans;
-    while (std::ssize(scans) < at_most) {
-      const int wanted = at_most - static_cast<int>(scans.size());
-      const std::vector<Record> records = backend_->list(owner, clock_(), position, wanted);
-      for (const Record& record : records) {
-        position = record.position;
-        Result<std::string> content = unseal(record);
-        if (auto* text = std::get_if<std::string>(&content)) scans.push_back({std::move(*text), position});
-      }
-      if (std::ssize(records) < wanted) break;
-    }
-    return scans;
-  });
-}
-
-Result<std::string> ScanStore::get_replay(const Replay& replay) {
-  return guarded([&]() -> Result<std::string> {
-    const std::optional<Record> record = backend_->find_by_replay_key(replay.key);
-    if (!record) return not_found();
-    if (record->expires_at <= clock_()) {
-      backend_->erase(record->id);  // It would hold the key until the next sweep.
-      return not_found();
-    }
-    if (record->replay.request == replay.request) return unseal(*record);
-    return StoreError{StoreError::Code::kConflict,
-                      "This idempotency key was used with another image or other options."};
-  });
-}
-
-std::optional<StoreError> ScanStore::add_usage(std::string_view owner, std::chrono::sys_seconds period,
-                                               std::string_view status, std::int64_t scans) {
-  return guarded([&]() -> std::optional<StoreError> {
-    backend_->add_usage(owner, period, status, scans);
+    clear_mark_before(*vault_, expires_at);
+    write_and_charge(*vault_, owner, charge, [&](sql::Session& session) {
+      const sql::Rows inserted = session.run(
+          "INSERT INTO scans (id, owner, expires_at, sealed, replay_key, replay_request) "
+          "VALUES ($1, $2, $3, $4, nullif($5, ''), nullif($6, '')) "
+          "ON CONFLICT (replay_key) WHERE replay_key IS NOT NULL DO NOTHING RETURNING 1",
+          {id, owner, sql::unix_time(expires_at), sql::Blob{sealed}, replay.key, replay.request});
+      if (inserted.empty())
+        throw Refusal(Code::kConflict, "Another call has just used this idempotency key.");
+    });
     return std::nullopt;
   });
 }
 
-Result<Usage> ScanStore::usage(std::string_view owner, std::chrono::sys_seconds period) {
-  return guarded([&]() -> Result<Usage> { return backend_->usage(owner, period); });
+Result<StoredScan> ScanStore::get(std::string_view id, std::string_view owner) const {
+  return guarded([&]() -> Result<StoredScan> {
+    const std::optional<sql::Row> row = find_live(*vault_, id, owner);
+    if (!row) return not_found();
+    return unseal(*vault_, *row);
+  });
 }
 
-std::optional<StoreError> ScanStore::erase(std::string_view id, std::string_view owner) {
+Result<StoredScan> ScanStore::get_replay(const Replay& replay, std::string_view owner) const {
+  return guarded([&]() -> Result<StoredScan> {
+    const sql::Rows rows = vault_->read(select("replay_key = $1"), {replay.key});
+    if (rows.empty() || RowIdentity::of(rows[0]).owner != owner) return not_found();
+    if (has_expired(*vault_, rows[0])) {
+      erase_row(*vault_, RowIdentity::of(rows[0]).id);  // It would hold the key until the next sweep.
+      return not_found();
+    }
+    if (rows[0][kReplayRequest].bytes == replay.request) return unseal(*vault_, rows[0]);
+    return StoreError{Code::kConflict, "This idempotency key was used with another image or other options."};
+  });
+}
+
+Result<ScanPage> ScanStore::list(std::string_view owner, std::string_view cursor, int at_most) const {
+  return guarded([&]() -> Result<ScanPage> {
+    std::int64_t position = position_of(*vault_, owner, cursor);
+    mark_expired(*vault_, vault_->clock());
+    ScanPage page;
+    for (;;) {
+      // One more than is wanted tells whether there is another page. `+ 0` rules out the index on expiry.
+      const std::int64_t wanted = at_most - std::ssize(page.scans) + 1;
+      const sql::Rows rows = vault_->read(
+          select("owner = $1 AND rowid < $2 AND expires_at + 0 > (SELECT expired_until FROM state) "
+                 "ORDER BY rowid DESC LIMIT $3"),
+          {owner, position, wanted});
+      for (const sql::Row& row : rows) {
+        Result<StoredScan> found = unseal(*vault_, row);
+        if (auto* scan = std::get_if<StoredScan>(&found)) {
+          if (std::ssize(page.scans) == at_most) {
+            page.next_cursor = cursor_at(*vault_, owner, position);
+            return page;
+          }
+          page.scans.push_back(std::move(*scan));
+        }
+        position = row[kPosition].integer;
+      }
+      if (std::ssize(rows) < wanted) return page;
+    }
+  });
+}
+
+std::optional<StoreError> ScanStore::erase(std::string_view id, std::string_view owner) const {
   return guarded([&]() -> std::optional<StoreError> {
-    if (find_live(id, owner) && backend_->erase(id)) return std::nullopt;
+    if (find_live(*vault_, id, owner) && erase_row(*vault_, id)) return std::nullopt;
     return not_found();
   });
 }
 
-Result<int> ScanStore::sweep() {
-  return guarded([&]() -> Result<int> {
-    for (int total = 0;;) {
-      const int erased = backend_->erase_expired(clock_(), kSweepBatch);
-      total += erased;
-      if (erased < kSweepBatch) return total;
-    }
-  });
+Result<int> ScanStore::sweep(const std::stop_token& stop) const {
+  return guarded([&]() -> Result<int> { return erase_expired(*vault_, stop); });
 }
 
-std::optional<StoreError> ScanStore::check_health() {
-  return guarded([&]() -> std::optional<StoreError> {
-    backend_->ping();
-    return std::nullopt;
-  });
-}
+std::string ScanStore::digest(std::string_view text) const { return vault_->digest_key.digest(text); }
 
 }  // namespace idlens::storage

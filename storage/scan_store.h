@@ -1,65 +1,61 @@
 // Sealed, expiring results, whichever database holds them.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "storage/backend.h"
-#include "storage/clock.h"
-#include "storage/key.h"
 #include "storage/store_error.h"
-#include "storage/upload_store.h"
+#include "storage/usage_store.h"
 
 namespace idlens::storage {
 
+/// Keyed digests by which a repeated request finds the scan that it made.
+struct Replay {
+  std::string key;  ///< Of the owner and the idempotency key. Empty when there was none.
+  std::string request;
+};
+
 struct StoredScan {
   std::string content;
-  std::int64_t position;  ///< Where a list can go on from.
+  std::chrono::sys_seconds expires_at;
+};
+
+struct ScanPage {
+  std::vector<StoredScan> scans;
+  std::string next_cursor;  ///< Sealed, and its owner's alone. Empty on the last page.
 };
 
 /// Any thread may call any method.
 class ScanStore {
  public:
-  /// Refuses a key other than the one that the store was first opened with.
-  static Result<ScanStore> open(std::unique_ptr<Backend> backend, const Key& master_key, Clock clock);
+  explicit ScanStore(std::shared_ptr<const Vault> vault) : vault_(std::move(vault)) {}
 
-  /// The content is durable when this returns no error. kConflict: another scan has this replay key.
+  /// Stores and charges in one transaction, which is durable when this returns no error. kConflict, before
+  /// any error of the charge: another scan has this replay key.
   [[nodiscard]] std::optional<StoreError> put(std::string_view id, std::string_view owner,
                                               std::chrono::sys_seconds expires_at, std::string_view content,
-                                              const Replay& replay = {});
-  [[nodiscard]] Result<std::string> get(std::string_view id, std::string_view owner);
-  [[nodiscard]] Result<std::chrono::seconds> time_left(std::string_view id, std::string_view owner);
-  /// Those before `position`, the latest first, without any that fail their seal.
-  [[nodiscard]] Result<std::vector<StoredScan>> list(std::string_view owner, std::int64_t position,
-                                                     int at_most);
-  /// Also erases a record that fails its seal.
-  [[nodiscard]] std::optional<StoreError> erase(std::string_view id, std::string_view owner);
-  /// Erases what has expired, and says how many scans that was.
-  Result<int> sweep();
-  [[nodiscard]] std::optional<StoreError> check_health();
-
-  /// Tells nothing of the text to someone without the key.
-  [[nodiscard]] std::string digest(std::string_view text) const { return replay_key_.digest(text); }
+                                              const Charge& charge, const Replay& replay = {}) const;
+  [[nodiscard]] Result<StoredScan> get(std::string_view id, std::string_view owner) const;
   /// The scan that was put with this key: kNotFound if none, and kConflict if it was for another request.
-  [[nodiscard]] Result<std::string> get_replay(const Replay& replay);
+  [[nodiscard]] Result<StoredScan> get_replay(const Replay& replay, std::string_view owner) const;
+  /// The latest first, without any that fail their seal. The first page's cursor is empty, and one that no
+  /// page gave is kInvalid.
+  [[nodiscard]] Result<ScanPage> list(std::string_view owner, std::string_view cursor, int at_most) const;
+  /// Also erases a record that fails its seal.
+  [[nodiscard]] std::optional<StoreError> erase(std::string_view id, std::string_view owner) const;
+  /// Erases what has expired, uploads too, and says how many scans that was.
+  [[nodiscard]] Result<int> sweep(const std::stop_token& stop = {}) const;
 
-  [[nodiscard]] std::optional<StoreError> add_usage(std::string_view owner, std::chrono::sys_seconds period,
-                                                    std::string_view status, std::int64_t scans);
-  [[nodiscard]] Result<Usage> usage(std::string_view owner, std::chrono::sys_seconds period);
-
-  [[nodiscard]] UploadStore uploads() const { return {backend_, key_, clock_}; }
+  /// Tells nothing of the text to someone without the key, and stays the same when the key is rotated.
+  [[nodiscard]] std::string digest(std::string_view text) const;
 
  private:
-  ScanStore(std::unique_ptr<Backend> backend, const Key& master_key, Clock clock);
-  std::optional<Record> find_live(std::string_view id, std::string_view owner);
-  [[nodiscard]] Result<std::string> unseal(const Record& record) const;
-
-  std::shared_ptr<Backend> backend_;
-  Key key_;
-  Key replay_key_;
-  Clock clock_;
+  std::shared_ptr<const Vault> vault_;
 };
 
 }  // namespace idlens::storage

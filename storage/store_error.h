@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <variant>
 
 namespace idlens::storage {
@@ -10,9 +12,12 @@ struct StoreError {
   enum class Code : std::uint8_t {
     kNotFound,     ///< Unknown, expired or someone else's: deliberately not told apart.
     kConflict,     ///< It was done already, or must be done first.
+    kInvalid,      ///< A cursor, a name or a URL is malformed.
     kFull,         ///< Too many uploads are waiting.
+    kOverQuota,    ///< The owner has had all of this month's scans.
+    kUploadGone,   ///< Another scan has used the upload, or it was swept.
     kCorrupt,      ///< The record is there but fails its seal.
-    kBadKey,       ///< The key file is missing, malformed, exposed, or not this store's.
+    kBadKey,       ///< The key file is missing, malformed, exposed, not this store's, or rotated away.
     kNewerFormat,  ///< Written by a later version of idlens.
     kUnavailable,  ///< The disk or the database failed.
   };
@@ -22,5 +27,27 @@ struct StoreError {
 
 template <typename Value>
 using Result = std::variant<Value, StoreError>;
+
+/// Thrown inside storage/ alone, so that a refusal rolls its transaction back.
+class Refusal : public std::runtime_error {
+ public:
+  Refusal(StoreError::Code code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  [[nodiscard]] StoreError error() const { return {code_, what()}; }
+
+ private:
+  StoreError::Code code_;
+};
+
+/// Where exceptions become values.
+template <typename Action>
+std::invoke_result_t<Action> guarded(Action action) {
+  try {
+    return action();
+  } catch (const Refusal& refusal) {
+    return refusal.error();
+  } catch (const std::runtime_error& error) {
+    return StoreError{StoreError::Code::kUnavailable, std::string("The store failed: ") + error.what() + "."};
+  }
+}
 
 }  // namespace idlens::storage

@@ -29,20 +29,20 @@ TextIndex::TextIndex() : database_(":memory:") {
 
 void TextIndex::add(std::string_view page, std::string_view title, std::string_view text) {
   const std::lock_guard lock(mutex_);
-  database_.change("INSERT INTO texts VALUES (?, ?, ?)", {page, title, text});
+  database_.run("INSERT INTO texts VALUES ($1, $2, $3)", {page, title, text});
 }
 
 std::vector<TextIndex::Hit> TextIndex::search(std::string_view query, int at_most) {
   const std::lock_guard lock(mutex_);
   const std::string expression = any_word_of(query);
   // A word counts five times in a title. bm25 is lower for a better match.
-  sqlite::Query row(database_,
-                    "SELECT page, title, snippet(texts, 2, '', '', '...', 48), -100 * bm25(texts, 0, 5, 1) "
-                    "FROM texts WHERE texts MATCH ? ORDER BY 4 DESC LIMIT ?",
-                    {expression, at_most});
+  const sql::Rows rows = database_.run(
+      "SELECT page, title, snippet(texts, 2, '', '', '...', 48), -100 * bm25(texts, 0, 5, 1) "
+      "FROM texts WHERE texts MATCH $1 ORDER BY 4 DESC LIMIT $2",
+      {expression, at_most});
   std::vector<Hit> hits;
-  for (; row.has_row(); row.next()) {
-    hits.push_back({row.bytes(0), row.bytes(1), row.bytes(2), static_cast<double>(row.integer(3)) / 100});
+  for (const sql::Row& row : rows) {
+    hits.push_back({row[0].bytes, row[1].bytes, row[2].bytes, static_cast<double>(row[3].integer) / 100});
   }
   return hits;
 }

@@ -1,78 +1,119 @@
 #include "storage/upload_store.h"
 
-#include "storage/seal_context.h"
+#include "storage/vault.h"
 
 namespace idlens::storage {
 namespace {
 
-constexpr std::string_view kNote = "note/1";
-constexpr std::string_view kFile = "upload/1";
+using Code = StoreError::Code;
+using sql::Commit;
 
-StoreError not_found() {
-  return {StoreError::Code::kNotFound, "No upload has this id: it is unknown, has expired or was used."};
+/// The columns of live_row(), after the three of RowIdentity.
+enum Column : std::uint8_t { kNote = 3, kFileBytes };
+
+Refusal not_found() {
+  return {Code::kNotFound, "No upload has this id: it is unknown, has expired or was used."};
 }
 
-StoreError full() { return {StoreError::Code::kFull, "The server is busy: too many uploads are waiting."}; }
+bool erase_row(const Vault& vault, std::string_view id) {
+  const bool erased =
+      !vault.write(Commit::kDurable, "DELETE FROM uploads WHERE id = $1 RETURNING 1", {id}).empty();
+  vault.database->wipe();
+  return erased;
+}
 
-StoreError corrupt() { return {StoreError::Code::kCorrupt, "The upload is damaged or was altered."}; }
+sql::Row live_row(const Vault& vault, std::string_view id, std::optional<std::string_view> owner) {
+  if (!may_be_an_id(id)) throw not_found();
+  sql::Rows rows = vault.read(
+      "SELECT id, expires_at, owner, sealed_note, length(sealed_file) FROM uploads WHERE id = $1", {id});
+  if (rows.empty() || (owner && RowIdentity::of(rows[0]).owner != *owner)) throw not_found();
+  if (RowIdentity::of(rows[0]).time > vault.clock()) return std::move(rows[0]);
+  erase_row(vault, id);  // Or a clock that goes back would revive it.
+  throw not_found();
+}
+
+std::string unseal(const Vault& vault, const SealedColumn& column, const sql::Row& row,
+                   std::string_view sealed) {
+  std::optional<std::string> plain = vault.unseal(column, RowIdentity::of(row), sealed);
+  if (!plain) throw Refusal(Code::kCorrupt, "The upload is damaged or was altered.");
+  return std::move(*plain);
+}
+
+void refuse_unless_room(sql::Session& session, std::string_view owner, UploadLoad more) {
+  session.lock("uploads");
+  const sql::Row load = session.run(
+      "SELECT count(*) FILTER (WHERE owner = $1), sum(length(sealed_file)) FILTER (WHERE owner = $1), "
+      "count(*), sum(length(sealed_file)) FROM uploads",
+      {owner})[0];
+  const auto exceeds = [&](int column, UploadLoad limit) {
+    return load[column].integer + more.count > limit.count ||
+           (more.bytes > 0 && load[column + 1].integer + more.bytes > limit.bytes);
+  };
+  if (exceeds(0, kMaxUploadsOfOwner)) {
+    throw Refusal(Code::kFull, "Too many of your uploads are waiting: scan them, or let them expire.");
+  }
+  if (exceeds(2, kMaxUploadsInAll))
+    throw Refusal(Code::kFull, "The server is busy: too many uploads are waiting.");
+}
 
 }  // namespace
 
-std::optional<UploadRecord> UploadStore::find_live(std::string_view id, std::string_view owner) {
-  std::optional<UploadRecord> record = backend_->find_upload(id);
-  if (record && (record->owner != owner || record->expires_at <= clock_())) record.reset();
-  return record;
-}
-
-Result<Upload> UploadStore::create(std::string_view owner, std::string_view note) {
+Result<Upload> UploadStore::create(std::string_view owner, std::string_view note) const {
   return guarded([&]() -> Result<Upload> {
-    if (backend_->upload_load().count >= kMaxUploadLoad.count) return full();
-    UploadRecord record{random_id(), std::string(owner), clock_() + kUploadLifetime, {}};
-    record.sealed_note = key_.seal(note, seal_context(kNote, record));
-    backend_->insert_upload(record);
-    return Upload{record.id, record.expires_at, std::string(note), false};
+    Upload upload{random_id(), std::string(owner), vault_->clock() + kUploadLifetime, std::string(note),
+                  false};
+    const std::string sealed =
+        kSealedNote.seal(vault_->record_key, {upload.id, upload.expires_at, owner}, note);
+    vault_->write(Commit::kDurable, [&](sql::Session& session) {
+      refuse_unless_room(session, owner, {.count = 1, .bytes = 0});
+      session.run("INSERT INTO uploads (id, owner, expires_at, sealed_note) VALUES ($1, $2, $3, $4)",
+                  {upload.id, owner, sql::unix_time(upload.expires_at), sql::Blob{sealed}});
+    });
+    return upload;
   });
 }
 
-Result<Upload> UploadStore::find(std::string_view id, std::string_view owner) {
+Result<Upload> UploadStore::find(std::string_view id, std::optional<std::string_view> owner) const {
   return guarded([&]() -> Result<Upload> {
-    const std::optional<UploadRecord> record = find_live(id, owner);
-    if (!record) return not_found();
-    const std::optional<std::string> note = key_.unseal(record->sealed_note, seal_context(kNote, *record));
-    if (!note) return corrupt();
-    return Upload{record->id, record->expires_at, *note, record->has_file};
+    const sql::Row row = live_row(*vault_, id, owner);
+    const RowIdentity identity = RowIdentity::of(row);
+    return Upload{std::string(id), std::string(identity.owner), identity.time,
+                  unseal(*vault_, kSealedNote, row, row[kNote].bytes), !row[kFileBytes].is_null()};
   });
 }
 
 std::optional<StoreError> UploadStore::fill(std::string_view id, std::string_view owner,
-                                            std::string_view file) {
+                                            std::string_view file) const {
   return guarded([&]() -> std::optional<StoreError> {
-    const std::optional<UploadRecord> record = find_live(id, owner);
-    if (!record) return not_found();
-    if (backend_->upload_load().bytes + std::ssize(file) > kMaxUploadLoad.bytes) return full();
-    if (backend_->fill_upload(id, key_.seal(file, seal_context(kFile, *record)))) return std::nullopt;
-    return StoreError{StoreError::Code::kConflict, "This upload has its file already, and takes no other."};
+    const sql::Row row = live_row(*vault_, id, owner);
+    const std::string sealed = kSealedFile.seal(vault_->record_key, RowIdentity::of(row), file);
+    sql::Rows filled;
+    vault_->write(Commit::kDurable, [&](sql::Session& session) {
+      refuse_unless_room(session, owner, {.count = 0, .bytes = std::ssize(file)});
+      filled =
+          session.run("UPDATE uploads SET sealed_file = $1 WHERE id = $2 AND sealed_file IS NULL RETURNING 1",
+                      {sql::Blob{sealed}, id});
+    });
+    if (!filled.empty()) return std::nullopt;
+    return StoreError{Code::kConflict, "This upload has its file already, and takes no other."};
   });
 }
 
-Result<std::string> UploadStore::read(std::string_view id, std::string_view owner) {
+Result<std::string> UploadStore::read(std::string_view id, std::string_view owner) const {
   return guarded([&]() -> Result<std::string> {
-    const std::optional<UploadRecord> record = find_live(id, owner);
-    if (!record) return not_found();
-    const std::optional<std::string> sealed = backend_->sealed_file(id);
-    if (!sealed) {
-      return StoreError{StoreError::Code::kConflict, "This upload has no file yet."};
-    }
-    std::optional<std::string> file = key_.unseal(*sealed, seal_context(kFile, *record));
-    if (!file) return corrupt();
-    return std::move(*file);
+    const sql::Row row = live_row(*vault_, id, owner);
+    const sql::Rows file = vault_->read("SELECT sealed_file FROM uploads WHERE id = $1", {id});
+    if (file.empty()) throw not_found();
+    if (file[0][0].is_null()) return StoreError{Code::kConflict, "This upload has no file yet."};
+    return unseal(*vault_, kSealedFile, row, file[0][0].bytes);
   });
 }
 
-std::optional<StoreError> UploadStore::erase(std::string_view id, std::string_view owner) {
+std::optional<StoreError> UploadStore::erase(std::string_view id, std::string_view owner) const {
   return guarded([&]() -> std::optional<StoreError> {
-    if (find_live(id, owner) && backend_->erase_upload(id)) return std::nullopt;
-    return not_found();
+    live_row(*vault_, id, owner);
+    if (!erase_row(*vault_, id)) throw not_found();
+    return std::nullopt;
   });
 }
 

@@ -7,14 +7,15 @@
 #include <string>
 #include <vector>
 
+#include "storage/store_location.h"
+
 namespace idlens::server {
 
 inline constexpr int kLongestRetainHours = 8760;
 
 /// What `serve` and `stdio` have in common.
 struct ServerOptions {
-  std::filesystem::path data_dir;
-  std::filesystem::path key_file;
+  storage::StoreLocation store;
   std::vector<std::filesystem::path> image_roots;
   unsigned workers = 1;
   int max_retain_hours = kLongestRetainHours;

@@ -23,14 +23,21 @@ std::filesystem::path xdg_path(const char* variable, const char* under_home, con
   return home != nullptr && home[0] == '/' ? std::filesystem::path(home) / under_home / name : "";
 }
 
+void add_options(CLI::App& app, storage::StoreLocation& store) {
+  store.data_dir = xdg_path("XDG_DATA_HOME", ".local/share", "idlens");
+  store.key_file = xdg_path("XDG_CONFIG_HOME", ".config", "idlens/master.key");
+  app.add_option("--data-dir", store.data_dir, "Where results are stored")->envname("IDLENS_DATA_DIR");
+  app.add_option("--key-file", store.key_file, "The master key, made on first start")
+      ->envname("IDLENS_KEY_FILE");
+  app.add_option("--database-url", store.database_url,
+                 "Keep the store in PostgreSQL, at this postgresql:// URL")
+      ->envname("IDLENS_DATABASE_URL");
+}
+
 void add_options(CLI::App& app, ServerOptions& options) {
-  options.data_dir = xdg_path("XDG_DATA_HOME", ".local/share", "idlens");
-  options.key_file = xdg_path("XDG_CONFIG_HOME", ".config", "idlens/master.key");
   options.workers = usable_cores();
 
-  app.add_option("--data-dir", options.data_dir, "Where results are stored")->envname("IDLENS_DATA_DIR");
-  app.add_option("--key-file", options.key_file, "The master key, made on first start")
-      ->envname("IDLENS_KEY_FILE");
+  add_options(app, options.store);
   app.add_option("--image-root", options.image_roots,
                  "A folder that image_path may read. Repeat it, or "
                  "separate folders with colons")

@@ -14,7 +14,7 @@
 #include "server/rest/rest.h"
 #include "server/tools/tools.h"
 #include "server/web/site.h"
-#include "storage/local_store.h"
+#include "storage/store.h"
 #include "storage/sweeper.h"
 
 namespace idlens::server {
@@ -70,22 +70,16 @@ void announce(const ServerOptions& options, const std::string& site) {
 /// Opens the store, and runs `body` with the service on it. `body` completes the context for its transport.
 int with_service(const ServerOptions& options,
                  const std::function<int(ToolContext&, const mcp::RequestStateSealer&)>& body) {
-  if (options.data_dir.empty() || options.key_file.empty()) {
-    return fail("HOME is not set, so give --data-dir and --key-file.");
-  }
   tune_allocator();
   const Outcome<ImageRoots> roots = ImageRoots::open(options.image_roots);
   if (const auto* failure = std::get_if<Failure>(&roots)) return fail(failure->message);
-  auto opened = storage::open_local_store(options.data_dir, options.key_file, storage::system_now);
+  auto opened = storage::open_store(options.store, storage::system_now);
   if (const auto* error = std::get_if<storage::StoreError>(&opened)) return fail(error->message);
-  auto& store = std::get<storage::LocalStore>(opened);
+  auto& store = std::get<storage::Store>(opened);
 
-  ScanService service(store.scans, storage::system_now, options.workers);
+  ScanService service(store, storage::system_now, options.workers);
   ScanOrders orders(service, std::get<ImageRoots>(roots), std::chrono::hours(options.max_retain_hours));
-  const std::jthread sweeper = storage::start_sweeper(store.scans, kSweepInterval, [&](const auto& erased) {
-    log_sweep(erased);
-    service.save_usage();
-  });
+  const std::jthread sweeper = storage::start_sweeper(store.scans, kSweepInterval, log_sweep);
   ToolContext context{service, orders, std::get<ImageRoots>(roots)};
   return body(context, mcp::RequestStateSealer(store.master_key, storage::system_now));
 }
@@ -114,8 +108,9 @@ int run(const ServeCommand& command) {
     const Outcome<std::string> site = context.site();
     if (const auto* failure = std::get_if<Failure>(&site)) return fail(failure->message);
 
-    log_info("Scans are stored in " + options.data_dir.string() + ", sealed with " +
-             options.key_file.string());
+    log_info("Scans are stored in " +
+             (options.store.database_url.empty() ? options.store.data_dir.string() : "PostgreSQL") +
+             ", sealed with " + options.store.key_file.string());
     announce(options, std::get<std::string>(site));
     int signal = 0;
     ::sigwait(&stop_signals, &signal);

@@ -1,6 +1,5 @@
 #include "server/scan/scan_service.h"
 
-#include <charconv>
 #include <nlohmann/json.hpp>
 
 #include "ocr/image_error.h"
@@ -31,6 +30,7 @@ Failure failure_from(const StoreError& error, Codes codes = kScanCodes) {
   if (error.code == StoreError::Code::kNotFound) return {codes.not_found, error.message};
   if (error.code == StoreError::Code::kConflict) return {codes.conflict, error.message};
   if (error.code == StoreError::Code::kFull) return {Failure::Code::kBusy, error.message};
+  if (error.code == StoreError::Code::kInvalid) return {Failure::Code::kInvalidRequest, error.message};
   log_error(error.message);
   return {Failure::Code::kStoreFault, error.message};
 }
@@ -45,11 +45,6 @@ Outcome<Value> outcome_of(storage::Result<Value> result, Codes codes = kScanCode
   return std::get<Value>(std::move(result));
 }
 
-sys_seconds start_of_month(sys_seconds time, int months_later = 0) {
-  const std::chrono::year_month_day day = day_of(time);
-  return std::chrono::sys_days((day.year() / day.month() + std::chrono::months(months_later)) / 1);
-}
-
 OrderedJson row_of(const storage::StoredScan& scan) {
   const OrderedJson meta = OrderedJson::parse(scan.content).at("meta");
   return {{"id", meta.at("id")},
@@ -62,11 +57,8 @@ OrderedJson row_of(const storage::StoredScan& scan) {
 
 }  // namespace
 
-ScanService::ScanService(storage::ScanStore& store, storage::Clock clock, unsigned workers)
-    : store_(store),
-      uploads_(store.uploads()),
-      clock_(std::move(clock)),
-      workers_(workers, kMaxWaitingPerWorker * workers) {}
+ScanService::ScanService(storage::Store& store, storage::Clock clock, unsigned workers)
+    : store_(store), clock_(std::move(clock)), workers_(workers, kMaxWaitingPerWorker * workers) {}
 
 Outcome<OrderedJson> ScanService::scan(const ScanRequest& request) {
   auto result = workers_.submit([&] { return scan_image(request, clock_()); });
@@ -86,15 +78,18 @@ Outcome<OrderedJson> ScanService::parse(std::string_view zone_text) const {
 
 Outcome<OrderedJson> ScanService::keep(OrderedJson result, std::chrono::hours lifetime,
                                        const storage::Replay& replay) {
+  const std::string status = result.value("/meta/status"_json_pointer, "unreadable");
   if (lifetime > std::chrono::hours::zero()) {
     const std::string id = storage::random_id();
     const sys_seconds expires_at = clock_() + lifetime;
     mark_stored(result, id, expires_at);
-    if (const auto error = store_.put(id, kLocalOwner, expires_at, to_text(without_images(result)), replay)) {
+    if (const auto error = store_.scans.put(id, kLocalOwner, expires_at, to_text(without_images(result)),
+                                            {status}, replay)) {
       return error->code == StoreError::Code::kConflict ? get_replay(replay) : failure_from(*error);
     }
+  } else if (const auto error = store_.usage.charge(kLocalOwner, {status})) {
+    return failure_from(*error);
   }
-  count(result);
   return result;
 }
 
@@ -104,91 +99,71 @@ storage::Replay ScanService::replay_of(std::string_view idempotency_key, std::st
 }
 
 Outcome<OrderedJson> ScanService::get_replay(const storage::Replay& replay) {
-  const storage::Result<std::string> content = store_.get_replay(replay);
-  if (const auto* error = std::get_if<StoreError>(&content)) return failure_from(*error);
-  return OrderedJson::parse(std::get<std::string>(content));
+  const auto scan = store_.scans.get_replay(replay, kLocalOwner);
+  if (const auto* error = std::get_if<StoreError>(&scan)) return failure_from(*error);
+  return OrderedJson::parse(std::get<0>(scan).content);
 }
 
 Outcome<std::string> ScanService::get(std::string_view scan_id) {
-  return outcome_of(store_.get(scan_id, kLocalOwner));
+  auto scan = store_.scans.get(scan_id, kLocalOwner);
+  if (const auto* error = std::get_if<StoreError>(&scan)) return failure_from(*error);
+  return std::move(std::get<0>(scan).content);
 }
 
 Outcome<std::chrono::seconds> ScanService::time_left(std::string_view scan_id) {
-  return outcome_of(store_.time_left(scan_id, kLocalOwner));
+  const auto scan = store_.scans.get(scan_id, kLocalOwner);
+  if (const auto* error = std::get_if<StoreError>(&scan)) return failure_from(*error);
+  // The clock rounds down, so up to a second more has passed.
+  return std::max(std::get<0>(scan).expires_at - clock_() - std::chrono::seconds(1), std::chrono::seconds(0));
 }
 
 Outcome<OrderedJson> ScanService::list(std::string_view cursor, int limit) {
-  std::int64_t position = std::numeric_limits<std::int64_t>::max();
-  const auto [end, fault] = std::from_chars(cursor.data(), cursor.data() + cursor.size(), position);
-  if (!cursor.empty() && (fault != std::errc() || end != cursor.data() + cursor.size() || position <= 0)) {
-    return Failure{Failure::Code::kInvalidRequest, "cursor is not a next_cursor that this server gave."};
-  }
-  // One more than is wanted tells whether there is another page.
-  const auto found = store_.list(kLocalOwner, position, limit + 1);
+  const auto found = store_.scans.list(kLocalOwner, cursor, limit);
   if (const auto* error = std::get_if<StoreError>(&found)) return failure_from(*error);
-  const auto& scans = std::get<0>(found);
+  const auto& [scans, next_cursor] = std::get<0>(found);
   OrderedJson page{{"scans", OrderedJson::array()}, {"next_cursor", nullptr}};
-  for (int index = 0; index < limit && index < std::ssize(scans); ++index)
-    page["scans"].push_back(row_of(scans[index]));
-  if (std::ssize(scans) > limit) page["next_cursor"] = std::to_string(scans[limit - 1].position);
+  for (const storage::StoredScan& scan : scans) page["scans"].push_back(row_of(scan));
+  if (!next_cursor.empty()) page["next_cursor"] = next_cursor;
   return page;
 }
 
 std::optional<Failure> ScanService::erase(std::string_view scan_id) {
-  return failure_from(store_.erase(scan_id, kLocalOwner));
+  return failure_from(store_.scans.erase(scan_id, kLocalOwner));
 }
 
 std::optional<Failure> ScanService::check_ready() { return failure_from(store_.check_health()); }
 
-void ScanService::count(const OrderedJson& result) {
-  const std::string status = result.value("/meta/status"_json_pointer, "unreadable");
-  const std::lock_guard lock(usage_mutex_);
-  ++unsaved_usage_[{start_of_month(clock_()), status}];
-}
-
-void ScanService::save_usage() {
-  const std::lock_guard lock(usage_mutex_);
-  std::erase_if(unsaved_usage_, [this](const auto& entry) {
-    const auto& [month, status] = entry.first;
-    return !failure_from(store_.add_usage(kLocalOwner, month, status, entry.second));
-  });
-}
-
 Outcome<OrderedJson> ScanService::usage() {
-  save_usage();
-  const sys_seconds now = clock_();
-  const auto counts = store_.usage(kLocalOwner, start_of_month(now));
-  if (const auto* error = std::get_if<StoreError>(&counts)) return failure_from(*error);
-  std::int64_t total = 0;
-  for (const auto& [status, scans] : std::get<0>(counts)) total += scans;
-  return OrderedJson{
-      {"period", {{"start", iso_time(start_of_month(now))}, {"end", iso_time(start_of_month(now, 1))}}},
-      {"scans", {{"total", total}, {"by_status", std::get<0>(counts)}}},
-      {"quota", nullptr},
-      {"remaining", nullptr}};
+  const auto found = store_.usage.this_month(kLocalOwner);
+  if (const auto* error = std::get_if<StoreError>(&found)) return failure_from(*error);
+  const storage::MonthUsage& month = std::get<0>(found);
+  return OrderedJson{{"period", {{"start", iso_time(month.start)}, {"end", iso_time(month.end)}}},
+                     {"scans", {{"total", month.total()}, {"by_status", month.by_status}}},
+                     {"quota", nullptr},
+                     {"remaining", nullptr}};
 }
 
 Outcome<storage::Upload> ScanService::create_upload(std::string_view note) {
-  return outcome_of(uploads_.create(kLocalOwner, note), kUploadCodes);
+  return outcome_of(store_.uploads.create(kLocalOwner, note), kUploadCodes);
 }
 
 Outcome<storage::Upload> ScanService::find_upload(std::string_view id) {
-  return outcome_of(uploads_.find(id, kLocalOwner), kUploadCodes);
+  return outcome_of(store_.uploads.find(id, kLocalOwner), kUploadCodes);
 }
 
 std::optional<Failure> ScanService::fill_upload(std::string_view id, std::string_view file) {
   if (file.empty())
     return Failure{Failure::Code::kInvalidRequest, "The body is empty: send the file's bytes."};
   if (file.size() > ocr::kMaxImageBytes) return file_too_large();
-  return failure_from(uploads_.fill(id, kLocalOwner, file), kUploadCodes);
+  return failure_from(store_.uploads.fill(id, kLocalOwner, file), kUploadCodes);
 }
 
 Outcome<std::string> ScanService::read_upload(std::string_view id) {
-  return outcome_of(uploads_.read(id, kLocalOwner), kUploadCodes);
+  return outcome_of(store_.uploads.read(id, kLocalOwner), kUploadCodes);
 }
 
 std::optional<Failure> ScanService::erase_upload(std::string_view id) {
-  return failure_from(uploads_.erase(id, kLocalOwner), kUploadCodes);
+  return failure_from(store_.uploads.erase(id, kLocalOwner), kUploadCodes);
 }
 
 }  // namespace idlens::server

@@ -2,21 +2,19 @@
 #pragma once
 
 #include <chrono>
-#include <mutex>
 #include <optional>
 #include <string_view>
 
 #include "server/scan/scan_image.h"
 #include "server/scan/worker_pool.h"
-#include "storage/scan_store.h"
+#include "storage/store.h"
 
 namespace idlens::server {
 
 /// Any thread may call any method. The store must outlive the service.
 class ScanService {
  public:
-  ScanService(storage::ScanStore& store, storage::Clock clock, unsigned workers);
-  ~ScanService() { save_usage(); }
+  ScanService(storage::Store& store, storage::Clock clock, unsigned workers);
 
   /// Waits for a worker, or fails with kBusy when too many scans wait already. Stores nothing.
   Outcome<OrderedJson> scan(const ScanRequest& request);
@@ -29,7 +27,7 @@ class ScanService {
                             const storage::Replay& replay = {});
   /// `request` is all that makes two requests the same one.
   [[nodiscard]] storage::Replay replay_of(std::string_view idempotency_key, std::string_view request) const;
-  [[nodiscard]] std::string digest(std::string_view bytes) const { return store_.digest(bytes); }
+  [[nodiscard]] std::string digest(std::string_view bytes) const { return store_.scans.digest(bytes); }
   /// kNotFound when no scan is stored under the key.
   Outcome<OrderedJson> get_replay(const storage::Replay& replay);
 
@@ -43,8 +41,6 @@ class ScanService {
 
   /// The scans of this month, in UTC.
   Outcome<OrderedJson> usage();
-  /// Scans are counted in memory until this is called, so that counting costs them no write.
-  void save_usage();
 
   Outcome<storage::Upload> create_upload(std::string_view note);
   Outcome<storage::Upload> find_upload(std::string_view id);
@@ -53,13 +49,8 @@ class ScanService {
   std::optional<Failure> erase_upload(std::string_view id);
 
  private:
-  void count(const OrderedJson& result);
-
-  storage::ScanStore& store_;
-  storage::UploadStore uploads_;
+  storage::Store& store_;
   storage::Clock clock_;
-  std::mutex usage_mutex_;
-  std::map<std::pair<std::chrono::sys_seconds, std::string>, std::int64_t> unsaved_usage_;
   WorkerPool workers_;
 };
 

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/types.h>
 
 #include <atomic>
 
-#include "storage/local_store.h"
-#include "storage/sqlite.h"
-#include "storage/sqlite_backend.h"
+#include "storage/sql.h"
+#include "storage/store.h"
 #include "tests/temporary_folder.h"
 
 namespace idlens::storage {
@@ -25,69 +23,56 @@ inline std::optional<Code> code_of(const std::optional<StoreError>& error) {
   return error ? std::optional(error->code) : std::nullopt;
 }
 
-/// A store in a folder of its own, on a clock that the test moves.
+/// Ends the test with the error's message, if there is one.
+template <typename Value>
+Value value_of(Result<Value> result) {
+  if (const auto* error = std::get_if<StoreError>(&result)) throw std::runtime_error(error->message);
+  return std::get<Value>(std::move(result));
+}
+
+/// The URL of an empty schema in a cluster that the first call starts.
+std::string new_postgres_url();
+
+/// An SQLite store in a folder of its own, on a clock that the test moves.
 class StoreFixture : public ::testing::Test {
  protected:
   static constexpr std::string_view kOwner = "owner";
 
-  Result<LocalStore> try_open() {
-    return open_local_store(data_dir, key_file, [this] { return now.load(); });
-  }
-  ScanStore open() { return std::get<LocalStore>(try_open()).scans; }
-
-  std::string put(ScanStore& store, std::string_view content,
-                  std::chrono::seconds lifetime = std::chrono::hours(1)) {
-    std::string id = random_id();
-    EXPECT_EQ(code_of(store.put(id, kOwner, now.load() + lifetime, content)), std::nullopt);
-    return id;
-  }
-
-  static std::string get(ScanStore& store, std::string_view id) {
-    const Result<std::string> result = store.get(id, kOwner);
-    const auto* error = std::get_if<StoreError>(&result);
-    return error != nullptr ? "error: " + error->message : std::get<std::string>(result);
-  }
-
+  Clock clock();
+  Result<Store> try_open() { return open_store(location, clock()); }
+  Store open() { return value_of(try_open()); }
   void advance(std::chrono::seconds time) { now = now.load() + time; }
 
-  /// A second connection, as someone with access to the disk would have.
-  sqlite::Connection database() { return sqlite::Connection(database_file(data_dir)); }
+  std::string put(const Store& store, std::string_view content,
+                  std::chrono::seconds lifetime = std::chrono::hours(1));
+  /// The content, or the error's message.
+  static std::string get(const Store& store, std::string_view id);
+  /// The contents of every page.
+  static std::vector<std::string> list(const Store& store, int page_size = 100);
+  static std::string filled_upload(const Store& store, std::string_view file);
 
-  std::string sealed_bytes(std::string_view id) {
-    sqlite::Connection connection = database();
-    return sqlite::Query(connection, "SELECT sealed FROM scans WHERE id = ?", {id}).bytes(0);
-  }
+  /// Runs a statement as someone with access to the database would.
+  sql::Rows tamper(const std::string& statement, const sql::Parameters& parameters = {}) const;
+  [[nodiscard]] std::string sealed_bytes(std::string_view id) const;
+  /// SQLite's database and its log. Closing a file drops the process's locks on it, so a test that calls
+  /// this must not share the store with another process at the time.
+  [[nodiscard]] std::string bytes_on_disk() const;
 
-  /// The database and its log. Closing a file drops the process's SQLite locks on it, so a test that
-  /// calls this must not share the store with another process at the time.
-  std::string bytes_on_disk() {
-    const std::string file = database_file(data_dir);
-    return testing::contents_of(file) + testing::contents_of(file + "-wal");
-  }
-
-  /// The child ends as a crash would: nothing that `work` returns is closed.
-  template <typename Work>
-  static pid_t start_process(Work work) {
-    const pid_t child = ::fork();
-    if (child != 0) return child;
-    try {
-      [[maybe_unused]] const auto left_open = work();
-      ::_exit(HasFailure() ? 1 : 0);
-    } catch (const std::exception&) {
-      ::_exit(2);
-    }
-  }
-
-  static int wait_for(pid_t child) {
-    int status = -1;
-    ::waitpid(child, &status, 0);
-    return status;
-  }
+  /// The child ends as a crash would: the store that `work` returns is not closed.
+  static pid_t start_process(const std::function<Store()>& work);
+  static int wait_for(pid_t child);
+  /// Calls `work` from that many threads at once, each with a store of its own, as replicas would.
+  void on_replicas(int count, const std::function<void(const Store&)>& work);
 
   testing::TemporaryFolder folder;
-  std::filesystem::path data_dir = folder / "data";
-  std::filesystem::path key_file = folder / "keys/master.key";
+  StoreLocation location{folder / "data", folder / "keys/master.key"};
   std::atomic<std::chrono::sys_seconds> now{std::chrono::sys_days(std::chrono::year(2027) / 1 / 1)};
+};
+
+/// Its tests run on each database.
+class StoreTest : public StoreFixture, public ::testing::WithParamInterface<std::string> {
+ protected:
+  void SetUp() override;
 };
 
 }  // namespace idlens::storage

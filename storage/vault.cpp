@@ -1,0 +1,96 @@
+#include "storage/vault.h"
+
+#include <algorithm>
+
+#include "storage/key_file.h"
+
+namespace idlens::storage {
+namespace {
+
+using Code = StoreError::Code;
+
+constexpr const char* kReadKeyCheck = "SELECT sealed FROM key_check";
+
+void refuse_if_rotated(const sql::Rows& stored, std::string_view key_check) {
+  if (stored.empty() || stored[0][0].bytes != key_check) {
+    throw Refusal(Code::kBadKey,
+                  "The store's key has changed since this process started. Start it again with the new key.");
+  }
+}
+
+Key key_that_opens(std::string_view key_check, const std::filesystem::path& key_file) {
+  const auto opens = [&](const Key& key) {
+    return key.derive(KeyPurpose::kRecords).unseal(key_check, kKeyCheckContext).has_value();
+  };
+  // Read first, since a rotation that ends meanwhile moves it to the other name.
+  const Result<Key> next =
+      guarded([&]() -> Result<Key> { return load_master_key(next_key_file(key_file), IfMissing::kRefuse); });
+  if (const auto* key = std::get_if<Key>(&next); key != nullptr && opens(*key)) return *key;
+  Key key = load_master_key(key_file, IfMissing::kRefuse);
+  if (opens(key)) return key;
+  throw Refusal(Code::kBadKey,
+                "Wrong key: this store was sealed with another key file. Nothing was changed.");
+}
+
+Key stored_digest_key(sql::Session& session, const Key& record_key) {
+  const sql::Rows state = session.run("SELECT sealed_digest_key FROM state", {});
+  const auto text = record_key.unseal(state.empty() ? "" : state[0][0].bytes, kDigestKeyContext);
+  if (const std::optional<Key> key = Key::from_hex(text.value_or(""))) return *key;
+  throw Refusal(Code::kCorrupt, "The store's table `state` is damaged or was altered. Restore a backup.");
+}
+
+}  // namespace
+
+std::shared_ptr<Vault> Vault::open(std::shared_ptr<sql::Database> database,
+                                   const std::filesystem::path& key_file, Clock clock) {
+  std::shared_ptr<Vault> vault;
+  database->write(sql::Commit::kAlone, [&](sql::Session& session) {
+    const std::int64_t version = session.schema_version();
+    if (version > sql::kSchemaVersion || version < 0) {
+      throw Refusal(Code::kNewerFormat, "The store was written by a newer version of idlens.");
+    }
+    const sql::Rows stored = version > 0 ? session.run(kReadKeyCheck, {}) : sql::Rows();
+    const bool is_new = stored.empty() && version < sql::kSchemaVersion;
+    const Key master_key = is_new ? load_master_key(key_file, IfMissing::kCreate)
+                                  : key_that_opens(stored.empty() ? "" : stored[0][0].bytes, key_file);
+    const Key record_key = master_key.derive(KeyPurpose::kRecords);
+    const std::string key_check = is_new ? record_key.seal("", kKeyCheckContext) : stored[0][0].bytes;
+    if (version < sql::kSchemaVersion) {
+      session.upgrade_schema(version);
+      if (is_new) session.run("INSERT INTO key_check VALUES ($1)", {sql::Blob{key_check}});
+      session.run(
+          "INSERT INTO state VALUES ($1, 0, 0)",
+          {sql::Blob{record_key.seal(master_key.derive(KeyPurpose::kDigests).to_hex(), kDigestKeyContext)}});
+    }
+    vault = std::make_shared<Vault>(Vault{database, std::move(clock), master_key, record_key,
+                                          stored_digest_key(session, record_key), key_check});
+  });
+  return vault;
+}
+
+void Vault::write(sql::Commit commit, const std::function<void(sql::Session&)>& changes) const {
+  database->write(commit, [&](sql::Session& session) {
+    refuse_if_rotated(session.run(kReadKeyCheck, {}), key_check);
+    changes(session);
+  });
+}
+
+sql::Rows Vault::write(sql::Commit commit, const std::string& statement,
+                       const sql::Parameters& parameters) const {
+  sql::Rows rows;
+  write(commit, [&](sql::Session& session) { rows = session.run(statement, parameters); });
+  return rows;
+}
+
+std::optional<std::string> Vault::unseal(const SealedColumn& column, const RowIdentity& row,
+                                         std::string_view sealed) const {
+  std::optional<std::string> plain = column.unseal(record_key, row, sealed);
+  if (!plain) refuse_if_rotated(read(kReadKeyCheck), key_check);
+  return plain;
+}
+
+bool may_be_an_id(std::string_view text) {
+  return std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; });
+}
+
+}  // namespace idlens::storage

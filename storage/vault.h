@@ -1,0 +1,45 @@
+// A database together with the keys that open it: what the parts of a store share.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+
+#include "storage/clock.h"
+#include "storage/key.h"
+#include "storage/sealed_column.h"
+#include "storage/sql.h"
+#include "storage/store_error.h"
+
+namespace idlens::storage {
+
+/// Any thread may call any method. Each throws what guarded() catches.
+class Vault {
+ public:
+  /// Makes the key and the tables of a new store, and upgrades an old one once the key has proved right.
+  static std::shared_ptr<Vault> open(std::shared_ptr<sql::Database> database,
+                                     const std::filesystem::path& key_file, Clock clock);
+
+  sql::Rows read(const std::string& statement, const sql::Parameters& parameters = {}) const {
+    return database->read(statement, parameters);
+  }
+  /// Refused once the key has been rotated, so that nothing is sealed with a key that is gone.
+  void write(sql::Commit commit, const std::function<void(sql::Session&)>& changes) const;
+  /// One statement as a transaction.
+  sql::Rows write(sql::Commit commit, const std::string& statement, const sql::Parameters& parameters) const;
+
+  /// Empty if the row is damaged. Refused if the key has been rotated, which would look the same.
+  [[nodiscard]] std::optional<std::string> unseal(const SealedColumn& column, const RowIdentity& row,
+                                                  std::string_view sealed) const;
+
+  std::shared_ptr<sql::Database> database;
+  Clock clock;
+  Key master_key;
+  Key record_key;
+  Key digest_key;         ///< Outlasts a rotation, since a digest cannot be made again.
+  std::string key_check;  ///< As it was on opening. A rotation replaces it.
+};
+
+/// A database may refuse other bytes as text, and no id of ours has them.
+bool may_be_an_id(std::string_view text);
+
+}  // namespace idlens::storage
