@@ -23,8 +23,11 @@ add_library(idlens_server STATIC
   http/listener.cpp
   http/loopback.cpp
   http/metered_stream.cpp
+  http/request_body.cpp
+  http/request_head.cpp
   http/route.cpp
   http/tls.cpp
+  http/transport.cpp
   json.cpp
   json_parser.cpp
   log.cpp

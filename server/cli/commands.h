@@ -24,6 +24,8 @@ struct ServerOptions {
 struct ServeCommand {
   std::string host = "127.0.0.1";
   int port = 8377;
+  std::filesystem::path tls_cert;  ///< Empty for plain HTTP.
+  std::filesystem::path tls_key;
   ServerOptions options;
 };
 

@@ -59,6 +59,14 @@ CLI::App* add_command(CLI::App& app, ServeCommand& command) {
   serve->add_option("--port", command.port, "0 takes any free port")
       ->envname("IDLENS_PORT")
       ->check(CLI::Range(0, 65535));
+  CLI::Option* cert = serve
+                          ->add_option("--tls-cert", command.tls_cert,
+                                       "Serve https with this certificate and its chain, in PEM")
+                          ->envname("IDLENS_TLS_CERT");
+  CLI::Option* key = serve->add_option("--tls-key", command.tls_key, "The certificate's private key, in PEM")
+                         ->envname("IDLENS_TLS_KEY");
+  cert->needs(key);
+  key->needs(cert);
   add_options(*serve, command.options);
   return serve;
 }

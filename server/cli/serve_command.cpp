@@ -102,7 +102,9 @@ int run(const ServeCommand& command) {
          {rest::routes(context.service, context.orders), web::upload_routes(context.service)}) {
       routes.insert(routes.end(), more.begin(), more.end());
     }
-    http::Listener listener(std::move(routes), kBytesInFlightPerWorker * options.workers);
+    std::optional<http::TlsFiles> tls;
+    if (!command.tls_cert.empty() || !command.tls_key.empty()) tls = {command.tls_cert, command.tls_key};
+    http::Listener listener(std::move(routes), kBytesInFlightPerWorker * options.workers, tls);
     // The signal ends the wait below when listening has failed by itself.
     started.set_value(listener.start(command.host, command.port, [] { ::kill(::getpid(), SIGTERM); }));
     const Outcome<std::string> site = context.site();

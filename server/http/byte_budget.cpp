@@ -1,22 +1,118 @@
 #include "server/http/byte_budget.h"
 
-namespace idlens::server::http {
+#include <algorithm>
 
-bool ByteBudget::take(std::size_t bytes, std::chrono::milliseconds patience) {
-  std::unique_lock lock(mutex_);
-  const auto place = waiting_.insert(waiting_.end(), bytes);
-  const bool granted =
-      changed_.wait_for(lock, patience, [&] { return place == waiting_.begin() && bytes <= available_; });
-  if (granted) available_ -= bytes;
-  waiting_.erase(place);
-  changed_.notify_all();
-  return granted;
+namespace idlens::server::http {
+namespace {
+
+constexpr std::chrono::milliseconds kReviewInterval{100};
+
+}  // namespace
+
+ByteBudget::Share::Share(ByteBudget& budget, std::function<void()> on_drop)
+    : budget_(budget), on_drop_(std::move(on_drop)) {
+  const std::lock_guard lock(budget_.mutex_);
+  place_ = budget_.shares_.insert(budget_.shares_.end(), this);
 }
 
-void ByteBudget::give_back(std::size_t bytes) {
-  const std::lock_guard lock(mutex_);
-  available_ += bytes;
-  changed_.notify_all();
+ByteBudget::Share::~Share() {
+  const std::lock_guard lock(budget_.mutex_);
+  budget_.shares_.erase(place_);
+  budget_.available_ += held_;
+  budget_.serve_queue();
+}
+
+bool ByteBudget::Share::take(std::size_t step, std::size_t need, std::chrono::milliseconds patience) {
+  std::unique_lock lock(budget_.mutex_);
+  step_ = static_cast<std::int64_t>(step);
+  need_ = static_cast<std::int64_t>(need);
+  state_ = State::kQueued;
+  queued_at_ = Clock::now();
+  ++budget_.queued_;
+  budget_.serve_queue();
+  const auto is_settled = [this] { return state_ != State::kQueued || is_dropped_; };
+  while (!changed_.wait_for(lock, kReviewInterval, is_settled) && Clock::now() < queued_at_ + patience) {
+    // A short wait is no reason to throw away what another client has sent.
+    const Clock::time_point now = Clock::now();
+    if (now - queued_at_ > budget_.slow_after_ / 2 && !budget_.is_slow(*this, now))
+      budget_.drop_slow_transfers();
+  }
+  --budget_.queued_;
+  if (state_ != State::kQueued) return !is_dropped_;
+  state_ = State::kAtWork;
+  return false;
+}
+
+void ByteBudget::Share::mark_arrived() {
+  const std::lock_guard lock(budget_.mutex_);
+  state_ = State::kAtWork;
+}
+
+void ByteBudget::Share::hold_answer(std::size_t bytes) {
+  const std::lock_guard lock(budget_.mutex_);
+  budget_.available_ += held_;
+  held_ = static_cast<std::int64_t>(bytes);
+  budget_.available_ -= held_;
+  state_ = State::kInTransfer;
+  is_dropped_ = false;
+  began_ = Clock::now();
+  budget_.serve_queue();
+  if (budget_.available_ < 0) budget_.drop_slow_transfers();
+}
+
+bool ByteBudget::Share::is_dropped() const {
+  const std::lock_guard lock(budget_.mutex_);
+  return is_dropped_;
+}
+
+void ByteBudget::serve_queue() {
+  if (queued_ == 0) return;
+  // A body that has not begun waits for older ones, so that small ones cannot starve a large one.
+  std::int64_t unclaimed = available_;
+  for (Share* share : shares_) {
+    if (share->state_ != Share::State::kQueued || share->is_dropped_) continue;
+    const bool fits = share->need_ <= (share->held_ > 0 ? available_ : unclaimed);
+    unclaimed -= fits ? share->step_ : share->need_;
+    if (!fits) continue;
+    available_ -= share->step_;
+    share->held_ += share->step_;
+    share->state_ = Share::State::kInTransfer;
+    share->began_ += Clock::now() - share->queued_at_;
+    share->changed_.notify_one();
+  }
+}
+
+bool ByteBudget::is_slow(const Share& share, Clock::time_point now) const {
+  const Clock::time_point end = share.state_ == Share::State::kQueued ? share.queued_at_ : now;
+  return share.state_ != Share::State::kAtWork && end - share.began_ > slow_after_;
+}
+
+void ByteBudget::drop_slow_transfers() {
+  const Clock::time_point now = Clock::now();
+  if (now < next_review_) return;
+  next_review_ = now + kReviewInterval;
+  const auto drop = [](Share& share) {
+    share.is_dropped_ = true;
+    share.on_drop_();
+    share.changed_.notify_one();
+  };
+  std::int64_t room = size_ / 3;
+  Share* youngest_kept = nullptr;
+  bool will_free_some = false;
+  for (Share* share : shares_) {
+    if (share->held_ == 0) continue;
+    if (share->is_dropped_ || !is_slow(*share, now)) {
+      will_free_some = will_free_some || share->is_dropped_ || share->state_ != Share::State::kQueued;
+    } else if (share->held_ <= room) {
+      room -= share->held_;
+      youngest_kept = share;
+    } else {
+      drop(*share);
+      will_free_some = true;
+    }
+  }
+  // Prompt bodies that have half arrived may need even the third.
+  if (!will_free_some && youngest_kept != nullptr) drop(*youngest_kept);
 }
 
 }  // namespace idlens::server::http

@@ -1,49 +1,29 @@
 // cpp-httplib with bounds on the bytes and the time of every connection.
 //
 // Debian 12's version has none to speak of: it buffers a line without limit, takes any number of headers,
-// and lets a chunked or compressed body past its payload limit. So it never touches a socket here. It
-// parses what a metered stream gives it, and the stream gives no more than was admitted.
+// skips those that it cannot parse, and lets a chunked or compressed body past its payload limit. So it never
+// touches a connection here. It parses the request line and words the answer; the guard reads the rest.
 #pragma once
 
 #include <httplib.h>
 
-#include <chrono>
+#include <atomic>
 #include <functional>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
 #include <variant>
-#include <vector>
 
 #include "server/http/byte_budget.h"
 #include "server/http/connections.h"
+#include "server/http/limits.h"
+#include "server/http/refusal.h"
 #include "server/http/route.h"
 #include "server/http/tls.h"
+#include "storage/file_descriptor.h"
 
 namespace idlens::server::http {
 
-struct Limits {
-  std::size_t header_bytes = std::size_t{32} << 10;
-  std::size_t body_bytes = kMaxBodyBytes;
-  /// Of all large bodies together, and again of those that are PUT. Never less than body_bytes.
-  std::size_t bytes_in_flight = body_bytes;
-  std::size_t connections = 512;
-  std::chrono::milliseconds idle = std::chrono::seconds(60);
-  std::chrono::milliseconds header_time = std::chrono::seconds(10);
-  /// To send a body, and again to take the answer.
-  std::chrono::milliseconds body_time = std::chrono::seconds(20);
-  /// To wait for a share of bytes_in_flight.
-  std::chrono::milliseconds queue_time = std::chrono::seconds(10);
-};
-
-/// An answer of HTTP's own, given before any protocol on top of it has seen the request.
-struct Refusal {
-  int status;
-  std::string_view code;
-  std::string message;
-  std::vector<std::pair<std::string, std::string>> headers{};  ///< The guard adds them to the answer.
-};
+class MeteredStream;
 
 /// Answers one request that was admitted, once its body has arrived. The body has kJsonPadding to spare.
 using Responder = std::function<void(const httplib::Request&, std::string body, Peer&, httplib::Response&)>;
@@ -65,27 +45,30 @@ struct Callbacks {
 };
 
 /// Set it up on one thread. After that, any thread may call stop_listening() and open_connections().
-class GuardedServer final : public httplib::Server {
+class GuardedServer final : private httplib::Server {
  public:
   GuardedServer(const Limits& limits, Callbacks callbacks, std::optional<TlsFiles> tls = std::nullopt);
 
   /// Port 0 takes any free port. Gives the server's URL, with no path.
   Outcome<std::string> bind(const std::string& address, int port);
 
-  /// Makes listen_after_bind() return, once the requests in flight are answered. Unlike httplib's stop(),
-  /// this also works when listening has not yet begun.
+  /// Accepts connections until it is stopped, and returns once the requests in flight are answered. False
+  /// when it has failed by itself.
+  bool listen_after_bind();
+  /// This also works when listening has not yet begun.
   void stop_listening();
+
+  /// Serves one connection to its end, on this thread. The socket must be non-blocking, and is not closed.
+  void serve(int socket);
 
   [[nodiscard]] std::size_t open_connections() const { return connections_.count(); }
 
  private:
   class Exchange;
 
-  bool process_and_close_socket(socket_t socket) override;
-  void serve(socket_t socket);
-  std::optional<Refusal> admit(httplib::Request& request, Exchange& exchange);
-  void respond(const httplib::Request& request, httplib::Response& response);
-  void refuse(httplib::Response& response, const Refusal& refusal) const;
+  bool accept_all();
+  void serve_requests(int socket);
+  bool await_request(const MeteredStream& stream);
 
   /// httplib hands its handlers no connection, but each connection has a thread to itself.
   static thread_local Exchange* current_;
@@ -98,6 +81,9 @@ class GuardedServer final : public httplib::Server {
   /// A request may hold its share while it waits for an upload, so uploads cannot wait for that share.
   ByteBudget upload_budget_;
   Connections connections_;
+  std::optional<storage::FileDescriptor> listener_;
+  std::atomic<bool> is_stopping_ = false;
+  storage::FileDescriptor stop_event_;  // Readable once it is stopping.
 };
 
 }  // namespace idlens::server::http

@@ -1,96 +1,120 @@
 #include "server/http/metered_stream.h"
 
-#include <netdb.h>
 #include <poll.h>
-#include <sys/socket.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <utility>
 
 namespace idlens::server::http {
 namespace {
 
+using std::chrono::milliseconds;
 using std::chrono::steady_clock;
 
-/// Repeats a transfer that would block, until the deadline.
-template <typename Transfer>
-ssize_t before(steady_clock::time_point deadline, pollfd watched, Transfer transfer) {
-  for (;;) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
-    if (left.count() <= 0) return -1;
-    const ssize_t count = transfer();
-    if (count >= 0 || (errno != EAGAIN && errno != EINTR)) return count;
-    ::poll(&watched, 1, static_cast<int>(left.count()));
-  }
-}
+/// How soon a wait notices that it was interrupted.
+constexpr milliseconds kLongestPoll{250};
+
+bool is_control(unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7F; }
 
 }  // namespace
 
-void MeteredStream::allow(std::size_t bytes, std::chrono::milliseconds time) {
-  allowance_ = bytes;
-  deadline_ = steady_clock::now() + time;
+Deadline::Deadline(const Pace& pace)
+    : pace_(pace), next_(steady_clock::now() + pace.lag), last_(next_ - pace.lag + pace.longest) {}
+
+void Deadline::credit(std::size_t bytes) {
+  const std::chrono::microseconds earned(bytes * std::micro::den / pace_.bytes_per_second);
+  next_ = std::min(next_ + earned, steady_clock::now() + pace_.lag);
 }
 
-ssize_t MeteredStream::receive(char* destination, std::size_t size) {
-  return before(deadline_, {socket_, POLLIN, 0},
-                [&] { return ::recv(socket_, destination, size, MSG_DONTWAIT); });
+void Deadline::postpone(steady_clock::duration time) { next_ += time; }
+
+milliseconds Deadline::time_left() const {
+  return std::max(std::chrono::ceil<milliseconds>(std::min(next_, last_) - steady_clock::now()), {});
 }
 
-ssize_t MeteredStream::read(char* destination, std::size_t size) {
-  size = std::min(size, allowance_);
-  // The end of the stream, not an error, so that httplib answers a line that it got only a part of.
-  if (size == 0) return 0;
-  if (!has_buffered()) {
-    const bool is_bulk = size >= buffer_.size();
-    const ssize_t count = is_bulk ? receive(destination, size) : receive(buffer_.data(), buffer_.size());
-    if (count <= 0) return 0;
-    if (is_bulk) {
-      allowance_ -= count;
-      return count;
+/// Tries once whatever the time, and again until it moves a byte.
+template <typename Transfer>
+std::size_t MeteredStream::persist(Deadline& deadline, Transfer transfer) {
+  for (;;) {
+    const Attempt attempt = transfer();
+    if (attempt.bytes > 0) {
+      deadline.credit(attempt.bytes);
+      return attempt.bytes;
     }
-    begin_ = 0;
-    end_ = count;
+    has_ended_ = has_ended_ || attempt.awaits == 0;
+    const milliseconds left = deadline.time_left();
+    if (attempt.awaits == 0 || left.count() == 0 || is_interrupted_) return 0;
+    pollfd watched{transport_.socket(), attempt.awaits, 0};
+    ::poll(&watched, 1, static_cast<int>(std::min(left, kLongestPoll).count()));
   }
-  size = std::min(size, end_ - begin_);
-  std::copy_n(buffer_.data() + begin_, size, destination);
-  begin_ += size;
+}
+
+bool MeteredStream::shake_hands(SSL_CTX& context, Deadline deadline) {
+  return persist(deadline, [&] { return transport_.shake_hands(context); }) > 0;
+}
+
+void MeteredStream::allow(std::size_t bytes, const Deadline& deadline) {
+  allowance_ = bytes;
+  deadline_ = deadline;
+  is_interrupted_ = false;
+}
+
+bool MeteredStream::fill(Deadline& deadline) {
+  if (begin_ < end_) return true;
+  begin_ = 0;
+  end_ = persist(deadline, [&] { return transport_.receive(buffer_.data(), buffer_.size()); });
+  return end_ > 0;
+}
+
+std::size_t MeteredStream::read(char* destination, std::size_t size) {
+  size = std::min(size, allowance_);
+  if (size == 0 || (begin_ == end_ && deadline_.time_left().count() == 0)) return 0;
+  if (begin_ == end_ && size >= buffer_.size()) {
+    size = persist(deadline_, [&] { return transport_.receive(destination, size); });
+  } else {
+    if (!fill(deadline_)) return 0;
+    size = std::min(size, end_ - begin_);
+    std::copy_n(buffer_.data() + begin_, size, destination);
+    begin_ += size;
+  }
   allowance_ -= size;
-  return static_cast<ssize_t>(size);
+  return size;
 }
 
-ssize_t MeteredStream::write(const char* source, std::size_t size) {
-  const steady_clock::time_point deadline = steady_clock::now() + write_time_;
-  const int flags = MSG_DONTWAIT | MSG_NOSIGNAL | (std::exchange(is_more_coming_, false) ? MSG_MORE : 0);
-  for (std::size_t sent = 0; sent < size && !drops_writes_;) {
-    const ssize_t count = before(deadline, {socket_, POLLOUT, 0},
-                                 [&] { return ::send(socket_, source + sent, size - sent, flags); });
-    if (count < 0) return -1;
-    sent += count;
+std::variant<std::string, LineFault> MeteredStream::read_line(std::size_t longest) {
+  std::string line;
+  for (bool is_ending = false;;) {
+    char byte = 0;
+    if (allowance_ == 0 || line.size() > longest) return LineFault::kTooLong;
+    if (read(&byte, 1) == 0) return LineFault::kUnfinished;
+    if (is_ending && byte == '\n') return line;
+    if (is_ending || (is_control(byte) && byte != '\r')) return LineFault::kMalformed;
+    is_ending = byte == '\r';
+    if (!is_ending) line += byte;
   }
-  return static_cast<ssize_t>(size);
 }
 
-bool MeteredStream::wait_for_hangup(std::chrono::milliseconds time) const {
-  pollfd watched{socket_, POLLRDHUP, 0};
-  return ::poll(&watched, 1, static_cast<int>(time.count())) > 0;
+bool MeteredStream::write(std::string_view bytes, Deadline deadline) {
+  is_interrupted_ = false;
+  while (!bytes.empty()) {
+    const std::size_t sent = persist(deadline, [&] { return transport_.send(bytes); });
+    bytes.remove_prefix(sent);
+    if (sent == 0 || (!bytes.empty() && deadline.time_left().count() == 0)) return false;
+  }
+  return true;
 }
 
-void MeteredStream::get_remote_ip_and_port(std::string& ip, int& /*port*/) const {
-  sockaddr_storage storage{};
-  auto* address = reinterpret_cast<sockaddr*>(&storage);
-  socklen_t size = sizeof storage;
-  std::array<char, NI_MAXHOST> text{};
-  if (::getpeername(socket_, address, &size) != 0) return;
-  ::getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST);
-  ip = text.data();
+bool MeteredStream::wait_for_hangup(milliseconds time) {
+  // In TLS a client may hang up with an alert alone, which only reading finds.
+  Deadline deadline(time);
+  if (!fill(deadline) && has_ended_) return true;
+  pollfd watched{transport_.socket(), POLLRDHUP, 0};
+  return ::poll(&watched, 1, static_cast<int>(deadline.time_left().count())) > 0;
 }
 
 void MeteredStream::linger() {
-  ::shutdown(socket_, SHUT_WR);
-  std::array<char, 16384> dropped{};
-  while (read(dropped.data(), dropped.size()) > 0) {
-  }
+  transport_.end_sending();
+  std::array<char, 16384> dropped;
+  while (read(dropped.data(), dropped.size()) > 0) continue;
 }
 
 }  // namespace idlens::server::http

@@ -24,6 +24,13 @@ Outcome<TlsContext> load_tls(const TlsFiles& files) {
   const TlsContext context(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
   if (!context) return unusable("TLS cannot be set up");
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
+  SSL_CTX_set_cipher_list(context.get(), "ECDHE+AESGCM:ECDHE+CHACHA20");
+  SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
+  // Tickets resume a session with no memory here.
+  SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
+  SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
+  // Otherwise records that hold no data could keep one read going past its deadline.
+  SSL_CTX_clear_mode(context.get(), SSL_MODE_AUTO_RETRY);
   // The default would ask on the terminal.
   SSL_CTX_set_default_passwd_cb(context.get(), [](char*, int, int, void*) { return -1; });
   if (SSL_CTX_use_certificate_chain_file(context.get(), files.cert.c_str()) != 1) {

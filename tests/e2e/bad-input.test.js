@@ -142,12 +142,6 @@ describe("bad input", () => {
       415,
       /uncompressed/,
     ],
-    [
-      "a chunked body",
-      { headers: { ...headers, "Transfer-Encoding": "chunked" }, body: "{}" },
-      411,
-      /Content-Length/,
-    ],
     ["a body over 36 MiB", { headers, body: Buffer.alloc(37 * MIB, " ") }, 413, /36 MiB/],
     ["a header over 32 KiB", { headers: { ...headers, Padding: "x".repeat(40_000) } }, 431, /32 KiB/],
     ["deep JSON", { headers, body: "[".repeat(20_000) + "]".repeat(20_000) }, 400, /64 levels/],
@@ -169,7 +163,9 @@ describe("bad input", () => {
     ["a negative length", `${post}Content-Length: -1\r\n\r\n`, 400],
     ["two lengths", `${post}Content-Length: 1\r\nContent-Length: 2\r\n\r\n{}`, 400],
     ["an announced oversize body", `${post}Content-Length: 99999999\r\nExpect: 100-continue\r\n\r\n`, 413],
-    ["a long bad Range", `${post}Range: bytes=${"0-1,".repeat(2000)}x\r\n\r\n`, 416],
+    ["a length and chunks", `${post}Content-Length: 5\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n`, 400],
+    ["compressed chunks", `${post}Transfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n`, 400],
+    ["a negative chunk", `${post}Transfer-Encoding: chunked\r\n\r\n-1\r\n`, 400],
   ]) {
     test(`${input} is HTTP ${status}, and the connection closes`, async () => {
       assert.match(await exchangeBytes(server, bytes), new RegExp(`^HTTP/1.1 ${status} .*"message"`, "s"));

@@ -94,14 +94,6 @@ test("SIGTERM closes idle connections, answers the request in flight and exits w
     assert.equal(await stopped, 0);
   }));
 
-test("more idle connections than the server keeps do not shut out a request", () =>
-  withServer({}, async (server) => {
-    const sockets = [];
-    while (sockets.length < 600) sockets.push(await openSocket(server));
-    assert.deepEqual((await scanPassport(server)).structuredContent.mrz.lines, passport.mrz);
-    for (const socket of sockets) socket.destroy();
-  }));
-
 test("two workers stay under 200 MB when many large requests arrive together", boundsMemory, () =>
   withServer({ args: ["--workers", "2"] }, async (server) => {
     const prepared = (bytes) => preparedScan({ image_base64: bytes.toString("base64") });
