@@ -83,9 +83,9 @@ set_up_program() {
 
 set_up_benchmark() {
   set_up_program
-  install_packages wrk
+  install_packages postgresql wrk
   install_node_modules
-  build_targets bare_decode
+  build_targets bare_decode fill_store
 }
 
 set_up_fuzzers() {

@@ -12,10 +12,12 @@ pkg_check_modules(MODP_BASE64 REQUIRED IMPORTED_TARGET GLOBAL stringencoders)
 add_library(idlens_server STATIC
   base64.cpp
   cli/csv.cpp
+  cli/keys_command.cpp
   cli/parse_command.cpp
   cli/progress_bar.cpp
   cli/scan_command.cpp
   cli/serve_command.cpp
+  cli/store_command.cpp
   cli/terminal.cpp
   http/byte_budget.cpp
   http/connections.cpp

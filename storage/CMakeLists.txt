@@ -8,6 +8,7 @@ add_library(idlens_storage STATIC
   expiry.cpp
   key.cpp
   key_file.cpp
+  key_rotation.cpp
   postgres.cpp
   postgres_database.cpp
   private_files.cpp
@@ -15,6 +16,7 @@ add_library(idlens_storage STATIC
   sqlite.cpp
   sqlite_database.cpp
   store.cpp
+  store_copy.cpp
   sweeper.cpp
   text_index.cpp
   upload_store.cpp

@@ -30,7 +30,7 @@ constexpr const char* kCreateSchema = R"sql(
   );
   ALTER TABLE scans ALTER sealed SET STORAGE EXTERNAL;
   CREATE INDEX scans_by_expiry ON scans (expires_at);
-  CREATE INDEX scans_by_owner ON scans (owner, rowid);
+  CREATE INDEX scans_by_owner ON scans (owner, rowid, expires_at);
   CREATE UNIQUE INDEX scans_by_replay_key ON scans (replay_key) WHERE replay_key IS NOT NULL;
   CREATE TABLE uploads (
     id text COLLATE "C" PRIMARY KEY,
@@ -71,6 +71,7 @@ constexpr const char* kSetUpSession = R"sql(
   SET default_transaction_isolation = 'read committed';
   SET enable_seqscan = off;
   SET enable_bitmapscan = off;
+  SET enable_sort = off;
   SET jit = off;
   SELECT set_config('synchronous_commit', CASE setting WHEN 'remote_apply' THEN setting ELSE 'on' END, false)
     FROM current_setting('synchronous_commit') AS setting;

@@ -121,12 +121,12 @@ Result<ScanPage> ScanStore::list(std::string_view owner, std::string_view cursor
     mark_expired(*vault_, vault_->clock());
     ScanPage page;
     for (;;) {
-      // One more than is wanted tells whether there is another page. `+ 0` rules out the index on expiry.
+      // One more than is wanted tells whether there is another page.
       const std::int64_t wanted = at_most - std::ssize(page.scans) + 1;
-      const sql::Rows rows = vault_->read(
-          select("owner = $1 AND rowid < $2 AND expires_at + 0 > (SELECT expired_until FROM state) "
-                 "ORDER BY rowid DESC LIMIT $3"),
-          {owner, position, wanted});
+      const sql::Rows rows =
+          vault_->read(select("owner = $1 AND rowid < $2 AND expires_at > (SELECT expired_until FROM state) "
+                              "ORDER BY rowid DESC LIMIT $3"),
+                       {owner, position, wanted});
       for (const sql::Row& row : rows) {
         Result<StoredScan> found = unseal(*vault_, row);
         if (auto* scan = std::get_if<StoredScan>(&found)) {

@@ -55,7 +55,24 @@ constexpr std::array<const char*, sql::kSchemaVersion> kUpgrades{
   ) STRICT, WITHOUT ROWID;
   PRAGMA user_version = 1;
 )sql",
+    // Only a rowid that is declared can stand in an index, where a list can pass expired scans cheaply.
     R"sql(
+  ALTER TABLE scans RENAME TO old_scans;
+  CREATE TABLE scans (
+    rowid INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    owner TEXT NOT NULL,
+    expires_at INTEGER NOT NULL,
+    replay_key TEXT,
+    replay_request TEXT,
+    padding BLOB NOT NULL DEFAULT (zeroblob(512)),
+    sealed BLOB NOT NULL
+  ) STRICT;
+  INSERT INTO scans SELECT rowid, * FROM old_scans;
+  DROP TABLE old_scans;
+  CREATE INDEX scans_by_expiry ON scans (expires_at);
+  CREATE INDEX scans_by_owner ON scans (owner, rowid, expires_at);
+  CREATE UNIQUE INDEX scans_by_replay_key ON scans (replay_key) WHERE replay_key IS NOT NULL;
   CREATE TABLE state (
     sealed_digest_key BLOB NOT NULL,
     expired_until INTEGER NOT NULL,

@@ -32,7 +32,4 @@ class Store {
 /// Makes the key and the tables on first use. A wrong or missing key is refused, and changes nothing.
 Result<Store> open_store(const StoreLocation& location, Clock clock);
 
-/// What open_store() opens, for work on a store as a whole. Throws what guarded() catches.
-std::shared_ptr<Vault> open_vault(const StoreLocation& location, Clock clock);
-
 }  // namespace idlens::storage

@@ -2,14 +2,35 @@
 
 #include <algorithm>
 
-#include "storage/key_file.h"
+#include "storage/postgres_database.h"
+#include "storage/sqlite_database.h"
 
 namespace idlens::storage {
 namespace {
 
+namespace fs = std::filesystem;
 using Code = StoreError::Code;
 
 constexpr const char* kReadKeyCheck = "SELECT sealed FROM key_check";
+
+[[noreturn]] void refuse_as_missing() { throw std::runtime_error("there is no store there"); }
+
+bool lies_inside(const fs::path& file, const fs::path& folder) {
+  std::error_code ignored;  // A path that cannot be resolved fails later, with a better message.
+  const fs::path way = fs::relative(fs::absolute(file), fs::absolute(folder), ignored);
+  return !way.empty() && *way.begin() != "..";
+}
+
+std::shared_ptr<sql::Database> open_database(const StoreLocation& location, IfMissing if_missing) {
+  if (!location.database_url.empty()) return std::make_shared<PostgresDatabase>(location.database_url);
+  if (lies_inside(location.key_file, location.data_dir)) {
+    throw Refusal(
+        Code::kBadKey,
+        "The key file must be outside the data folder, or a copy of the folder would carry its own key.");
+  }
+  if (if_missing == IfMissing::kRefuse && !fs::exists(database_file(location.data_dir))) refuse_as_missing();
+  return std::make_shared<SqliteDatabase>(location.data_dir);
+}
 
 void refuse_if_rotated(const sql::Rows& stored, std::string_view key_check) {
   if (stored.empty() || stored[0][0].bytes != key_check) {
@@ -18,7 +39,7 @@ void refuse_if_rotated(const sql::Rows& stored, std::string_view key_check) {
   }
 }
 
-Key key_that_opens(std::string_view key_check, const std::filesystem::path& key_file) {
+Key key_that_opens(std::string_view key_check, const fs::path& key_file) {
   const auto opens = [&](const Key& key) {
     return key.derive(KeyPurpose::kRecords).unseal(key_check, kKeyCheckContext).has_value();
   };
@@ -39,11 +60,9 @@ Key stored_digest_key(sql::Session& session, const Key& record_key) {
   throw Refusal(Code::kCorrupt, "The store's table `state` is damaged or was altered. Restore a backup.");
 }
 
-}  // namespace
-
-std::shared_ptr<Vault> Vault::open(std::shared_ptr<sql::Database> database,
-                                   const std::filesystem::path& key_file, Clock clock) {
-  std::shared_ptr<Vault> vault;
+std::shared_ptr<const Vault> unlock(const std::shared_ptr<sql::Database>& database, const fs::path& key_file,
+                                    Clock clock, IfMissing if_missing) {
+  std::shared_ptr<const Vault> vault;
   database->write(sql::Commit::kAlone, [&](sql::Session& session) {
     const std::int64_t version = session.schema_version();
     if (version > sql::kSchemaVersion || version < 0) {
@@ -51,6 +70,7 @@ std::shared_ptr<Vault> Vault::open(std::shared_ptr<sql::Database> database,
     }
     const sql::Rows stored = version > 0 ? session.run(kReadKeyCheck, {}) : sql::Rows();
     const bool is_new = stored.empty() && version < sql::kSchemaVersion;
+    if (is_new && if_missing == IfMissing::kRefuse) refuse_as_missing();
     const Key master_key = is_new ? load_master_key(key_file, IfMissing::kCreate)
                                   : key_that_opens(stored.empty() ? "" : stored[0][0].bytes, key_file);
     const Key record_key = master_key.derive(KeyPurpose::kRecords);
@@ -66,6 +86,23 @@ std::shared_ptr<Vault> Vault::open(std::shared_ptr<sql::Database> database,
                                           stored_digest_key(session, record_key), key_check});
   });
   return vault;
+}
+
+}  // namespace
+
+std::shared_ptr<const Vault> Vault::open(const StoreLocation& location, Clock clock, IfMissing if_missing) {
+  const bool is_sqlite = location.database_url.empty();
+  if (location.key_file.empty() || (is_sqlite && location.data_dir.empty())) {
+    throw Refusal(Code::kInvalid, "HOME is not set, so give --data-dir and --key-file.");
+  }
+  try {
+    return unlock(open_database(location, if_missing), location.key_file, std::move(clock), if_missing);
+  } catch (const Refusal&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    const std::string name = is_sqlite ? database_file(location.data_dir).string() : "in PostgreSQL";
+    throw Refusal(Code::kUnavailable, "The store " + name + " cannot be opened: " + error.what() + ".");
+  }
 }
 
 void Vault::write(sql::Commit commit, const std::function<void(sql::Session&)>& changes) const {

@@ -1,14 +1,14 @@
 // A database together with the keys that open it: what the parts of a store share.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 
 #include "storage/clock.h"
-#include "storage/key.h"
+#include "storage/key_file.h"
 #include "storage/sealed_column.h"
 #include "storage/sql.h"
 #include "storage/store_error.h"
+#include "storage/store_location.h"
 
 namespace idlens::storage {
 
@@ -16,8 +16,7 @@ namespace idlens::storage {
 class Vault {
  public:
   /// Makes the key and the tables of a new store, and upgrades an old one once the key has proved right.
-  static std::shared_ptr<Vault> open(std::shared_ptr<sql::Database> database,
-                                     const std::filesystem::path& key_file, Clock clock);
+  static std::shared_ptr<const Vault> open(const StoreLocation& location, Clock clock, IfMissing if_missing);
 
   sql::Rows read(const std::string& statement, const sql::Parameters& parameters = {}) const {
     return database->read(statement, parameters);

@@ -1,5 +1,6 @@
 // The command line: options to a command.
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <cstdlib>
 #include <iostream>
 
@@ -7,6 +8,7 @@
 #include "mrz/states.h"
 #include "mrz/transliteration.h"
 #include "server/cli/commands.h"
+#include "server/cli/store_commands.h"
 #include "server/scan/worker_pool.h"
 
 namespace idlens::server {
@@ -117,6 +119,61 @@ CLI::App* add_command(CLI::App& app, ParseCommand& command) {
   return parse;
 }
 
+void add_limit(CLI::App& app, const char* name, std::optional<std::optional<std::int64_t>>& limit,
+               const char* unset, const char* description) {
+  const auto set = [&limit, name, unset](const std::string& text) {
+    limit.emplace();
+    if (text == unset) return;
+    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), limit->emplace());
+    if (fault != std::errc() || end != text.data() + text.size() || **limit < 0)
+      throw CLI::ValidationError(name, std::string("expected a whole number, or ") + unset);
+  };
+  app.add_option_function<std::string>(name, set, description)->type_name(std::string("N|") + unset);
+}
+
+/// A subcommand that sets the command's action. The store's options may stand before it or after.
+template <typename Command>
+CLI::App* add_action(CLI::App& parent, Command& command, typename Command::Action action, const char* name,
+                     const char* description) {
+  return parent.add_subcommand(name, description)
+      ->fallthrough()
+      ->footer("It also takes --data-dir, --key-file and --database-url.")
+      ->callback([&command, action] { command.action = action; });
+}
+
+CLI::App* add_command(CLI::App& app, KeysCommand& command) {
+  using Action = KeysCommand::Action;
+  CLI::App* keys =
+      app.add_subcommand("keys", "Manage API keys, even while a server runs.")->require_subcommand(1);
+  add_options(*keys, command.store);
+  CLI::App* create =
+      add_action(*keys, command, Action::kCreate, "create", "Make a key, and print it this once.");
+  create->add_flag("--replace", command.replace,
+                   "End this caller's old key; its scans, usage and limits stay");
+  add_action(*keys, command, Action::kList, "list", "Show each key's limits and this month's scans.")
+      ->add_flag("--json", command.json, "Print one JSON object a line instead of a table");
+  CLI::App* set = add_action(*keys, command, Action::kSet, "set", "Change a key's limits.");
+  CLI::App* revoke = add_action(*keys, command, Action::kRevoke, "revoke", "End a key at once.");
+  for (CLI::App* action : {create, set, revoke})
+    action->add_option("name", command.name, "The key's name")->required();
+  for (CLI::App* action : {create, set}) {
+    add_limit(*action, "--rate-limit", command.limits.rate_limit, kServersRateLimit,
+              "Scans a minute; 0 is no limit, and default is the server's");
+    add_limit(*action, "--monthly-quota", command.limits.monthly_quota, kNoQuota, "Scans a month, in UTC");
+  }
+  set->require_option(2, 0);  // The name, and a limit.
+  return keys;
+}
+
+CLI::App* add_command(CLI::App& app, StoreCommand& command) {
+  using Action = StoreCommand::Action;
+  CLI::App* store = app.add_subcommand("store", "Copy the store, or change its key.")->require_subcommand(1);
+  add_options(*store, command.store);
+  add_action(*store, command, Action::kCopy, "copy", "Copy the data folder's store to --database-url.");
+  add_action(*store, command, Action::kRotateKey, "rotate-key", "Reseal the store under a new master key.");
+  return store;
+}
+
 int run_command_line(int argc, char** argv) {
   CLI::App app("Turns a photo of an identity document into checked fields.", "idlens");
   app.set_version_flag("--version", IDLENS_VERSION);
@@ -125,10 +182,14 @@ int run_command_line(int argc, char** argv) {
   StdioCommand stdio;
   ScanCommand scan;
   ParseCommand parse;
+  KeysCommand keys;
+  StoreCommand store;
   const CLI::App* serve_chosen = add_command(app, serve);
   const CLI::App* stdio_chosen = add_command(app, stdio);
   const CLI::App* scan_chosen = add_command(app, scan);
   add_command(app, parse);
+  const CLI::App* keys_chosen = add_command(app, keys);
+  const CLI::App* store_chosen = add_command(app, store);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -137,6 +198,8 @@ int run_command_line(int argc, char** argv) {
   const int status = *serve_chosen   ? run(serve)
                      : *stdio_chosen ? run(stdio)
                      : *scan_chosen  ? run(scan)
+                     : *keys_chosen  ? run(keys)
+                     : *store_chosen ? run(store)
                                      : run(parse);
   if (std::cout.flush()) return status;
   std::cerr << "idlens: standard output cannot be written.\n";

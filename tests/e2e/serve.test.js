@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { test } from "node:test";
 import { boundsMemory, filesUnder, runProgram, temporaryFolder, withServer } from "./support/program.js";
 import { largePassport, passport, samplesFolder } from "./support/samples.js";
@@ -13,6 +14,16 @@ const scanPassport = (server, args) =>
 const hoursKept = ({ structuredContent: { meta } }) =>
   Math.round((Date.parse(meta.expires_at) - Date.parse(meta.created_at)) / 3_600_000);
 
+function rowsBesideUsage(server) {
+  const database = new DatabaseSync(join(server.home, ".local/share/idlens/scans.db"), { readOnly: true });
+  const rows = database
+    .prepare("SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('usage', 'turns')")
+    .all()
+    .map(({ name }) => database.prepare(`SELECT * FROM ${name}`).all());
+  database.close();
+  return rows;
+}
+
 test("it prints a client configuration, and keeps its files in the XDG folders", () =>
   withServer({}, async (server) => {
     await scanPassport(server);
@@ -22,14 +33,15 @@ test("it prints a client configuration, and keeps its files in the XDG folders",
     assert.ok(existsSync(join(server.home, ".config/idlens/master.key")));
   }));
 
-test("a result is kept for retain_hours, and with 0 nothing is written", () =>
+test("a result is kept for retain_hours, and with 0 it is only counted", () =>
   withServer({}, async (server) => {
     assert.equal(hoursKept(await scanPassport(server)), 24);
     assert.equal(hoursKept(await scanPassport(server, { retain_hours: 8760 })), 8760);
-    const before = filesUnder(server.home);
+    const before = rowsBesideUsage(server);
     const { structuredContent } = await scanPassport(server, { retain_hours: 0 });
     assert.deepEqual([structuredContent.mrz.lines, structuredContent.scan_id], [passport.mrz, null]);
-    assert.deepEqual(filesUnder(server.home), before);
+    assert.deepEqual(rowsBesideUsage(server), before);
+    assert.equal(filesUnder(server.home).size, 4, "the key, the database, its log and the log's index");
   }));
 
 test("options come from IDLENS_ variables too", () => {

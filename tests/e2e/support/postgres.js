@@ -8,7 +8,7 @@ import { repository, temporaryFolder } from "./program.js";
 const SIGNALS = { fast: "SIGINT", immediate: "SIGQUIT" };
 
 /** Call `stop` when done: a running cluster keeps Node.js alive. */
-export async function startPostgres() {
+export async function startPostgres({ fsync = "off" } = {}) {
   const folder = temporaryFolder();
   const env = { PATH: process.env.PATH };
   const urlOf = (database) => `postgresql://idlens@/${database}?host=${folder}`;
@@ -17,7 +17,7 @@ export async function startPostgres() {
   let databases = 0;
 
   async function start() {
-    child = spawn(join(repository, "tests/postgres.sh"), [folder], {
+    child = spawn(join(repository, "tests/postgres.sh"), [folder, fsync], {
       env,
       stdio: ["ignore", "ignore", "pipe"],
     });

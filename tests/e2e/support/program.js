@@ -58,6 +58,7 @@ export async function startServer({ command = SERVE, args = [], home = temporary
   return {
     url,
     home,
+    pid: child.pid,
     output: () => output,
     peakMegabytes: () => readFileSync(`/proc/${child.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1] / 1024,
     /** Resolves to the exit status, which is null after a fatal signal. */
