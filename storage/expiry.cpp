@@ -68,6 +68,9 @@ int erase_expired(const Vault& vault, const std::stop_token& stop) {
         "UPDATE state SET expired_until = $1 WHERE expired_until > $1 "
         "AND NOT EXISTS (SELECT 1 FROM scans WHERE expires_at <= state.expired_until)",
         {sql::unix_time(now)});
+    // Owners who have all their turns again.
+    session.run("DELETE FROM turns WHERE due_at < $1",
+                {std::chrono::microseconds(now.time_since_epoch()).count()});
   });
   // Even when nothing expired, to finish a wipe that a crash or a reader interrupted.
   vault.database->wipe();

@@ -16,7 +16,7 @@ class Store {
  public:
   explicit Store(const std::shared_ptr<const Vault>& vault);
 
-  /// Writes as much as a scan would, so it fails whenever one could not be stored.
+  /// Really writes, so it fails whenever a scan could not be stored.
   [[nodiscard]] std::optional<StoreError> check_health() const;
 
   Key master_key;

@@ -106,10 +106,17 @@ std::shared_ptr<const Vault> Vault::open(const StoreLocation& location, Clock cl
 }
 
 void Vault::write(sql::Commit commit, const std::function<void(sql::Session&)>& changes) const {
-  database->write(commit, [&](sql::Session& session) {
-    refuse_if_rotated(session.run(kReadKeyCheck, {}), key_check);
-    changes(session);
-  });
+  try {
+    database->write(commit, [&](sql::Session& session) {
+      refuse_if_rotated(session.run(kReadKeyCheck, {}), key_check);
+      changes(session);
+    });
+  } catch (const Refusal&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    had_room_at->store({});
+    throw;
+  }
 }
 
 sql::Rows Vault::write(sql::Commit commit, const std::string& statement,

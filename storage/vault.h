@@ -1,6 +1,7 @@
 // A database together with the keys that open it: what the parts of a store share.
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "storage/clock.h"
@@ -36,6 +37,9 @@ class Vault {
   Key record_key;
   Key digest_key;         ///< Outlasts a rotation, since a digest cannot be made again.
   std::string key_check;  ///< As it was on opening. A rotation replaces it.
+  /// When a write as large as a scan last worked. Any write that fails since then resets it.
+  std::unique_ptr<std::atomic<std::chrono::steady_clock::time_point>> had_room_at =
+      std::make_unique<std::atomic<std::chrono::steady_clock::time_point>>();
 };
 
 /// A database may refuse other bytes as text, and no id of ours has them.

@@ -115,6 +115,8 @@ TEST_P(StoreTest, ACallerIsToldHowLongToWaitAndNoClockMakesThatOverAMinute) {
     advance(wait);
     EXPECT_THAT((std::vector{turn(), turn()}), ElementsAre(0, 20));
   }
+  value_of(open().scans.sweep());
+  EXPECT_EQ(turn(), 20);
 }
 
 TEST_P(StoreTest, AnApiKeyIsFoundByItsSecretWhichIsNotStored) {
