@@ -18,10 +18,13 @@ add_library(idlens_ocr STATIC
   barcode/read_barcode.cpp
   barcode/unblur.cpp
   decode/bmp.cpp
+  decode/canvas.cpp
   decode/child_process.cpp
   decode/decode_image.cpp
+  decode/decode_memory.cpp
   decode/pixels.cpp
   decode/heic.cpp
+  decode/heic_sizes.cpp
   decode/jpeg.cpp
   decode/orientation.cpp
   decode/pdf.cpp

@@ -60,7 +60,8 @@ std::variant<std::vector<Face>, ImageError> read_in(Detail detail, const Page& p
   std::vector<Face> faces = read_page(image.pixels, options);
   const cv::Size read_size = image.pixels.size();
   image.pixels.release();
-  if (image.is_reduced() && wants_more_detail(faces.front().zone))
+  image.memory.reset();
+  if (detail == Detail::kQuick && image.is_reduced() && wants_more_detail(faces.front().zone))
     return read_in(Detail::kFull, page, options);
   if (auto error = add_pictures(page, read_size, options, faces)) return std::move(*error);
   for (Face& face : faces) make_boxes_upright(face, image);

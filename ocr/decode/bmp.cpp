@@ -6,6 +6,7 @@
 #include <memory>
 #include <opencv2/imgproc.hpp>
 
+#include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/pixels.h"
 
@@ -42,18 +43,29 @@ constexpr std::uint32_t kSizeWithAlphaMask = 56;
 constexpr std::uint32_t kUncompressed = 0;
 constexpr std::uint32_t kBitFields = 3;
 
-cv::Mat from_palette(Bytes file, Detail detail) {
+/// In bands, since a pixel of one bit takes up to 32 on the way.
+DecodedImage from_palette(Bytes file, cv::Size size, Detail detail) {
   [[maybe_unused]] static const bool silenced = (leptSetStderrHandler([](const char* /*message*/) {}), true);
+  constexpr int kBandPixels = 1 << 18;
   const bool in_colour = detail == Detail::kColour;
+  DecodedImage image = blank_image(size, detail, make_room(size, detail, {2.0 * file.size()}));
   const OwnedPix stored = checked(pixReadMemBmp(file.data(), file.size()));
-  const OwnedPix pix = checked(in_colour ? pixConvertTo32(stored.get()) : pixConvertTo8(stored.get(), 0));
-  pixEndianByteSwap(pix.get());
-  const cv::Mat pixels(pixGetHeight(pix.get()), pixGetWidth(pix.get()), in_colour ? CV_8UC4 : CV_8UC1,
-                       pixGetData(pix.get()), 4 * pixGetWpl(pix.get()));
-  if (!in_colour) return pixels.clone();
-  cv::Mat rgb;
-  cv::cvtColor(pixels, rgb, cv::COLOR_RGBA2RGB);
-  return rgb;
+  require_intact(cv::Size(pixGetWidth(stored.get()), pixGetHeight(stored.get())) == size);
+  RowWriter writer(image);
+  const int band_rows = std::max(1, kBandPixels / size.width);
+  for (int top = 0; top < size.height; top += band_rows) {
+    const int rows = std::min(band_rows, size.height - top);
+    const OwnedPix band = checked(pixCreate(size.width, rows, pixGetDepth(stored.get())));
+    pixCopyColormap(band.get(), stored.get());
+    pixRasterop(band.get(), 0, 0, size.width, rows, PIX_SRC, stored.get(), 0, top);
+    const OwnedPix pix = checked(in_colour ? pixConvertTo32(band.get()) : pixConvertTo8(band.get(), 0));
+    pixEndianByteSwap(pix.get());
+    cv::Mat pixels(rows, size.width, in_colour ? CV_8UC4 : CV_8UC1, pixGetData(pix.get()),
+                   4 * pixGetWpl(pix.get()));
+    if (in_colour) cv::cvtColor(pixels, pixels, cv::COLOR_RGBA2RGB);
+    writer.add(pixels);
+  }
+  return image;
 }
 
 /// To grey, and to RGB.
@@ -68,13 +80,15 @@ std::pair<int, int> conversions_for(const Header& header) {
 }
 
 /// Leptonica refuses bit fields, and takes 16-bit colour for grey.
-cv::Mat from_colours(Bytes file, const Header& header, Detail detail) {
+DecodedImage from_colours(Bytes file, const Header& header, Detail detail) {
   const auto [to_grey, to_rgb] = conversions_for(header);
   const int height = std::abs(header.height);
   const std::size_t stride = (std::size_t{header.depth} * header.width + 31) / 32 * 4;
   require_intact(header.pixels_offset + stride * height <= file.size());
   const cv::Mat colours(height, header.width, CV_8UC(header.depth / 8),
                         const_cast<std::uint8_t*>(file.data()) + header.pixels_offset, stride);
+  DecodedImage image =
+      blank_image(colours.size(), detail, make_room(colours.size(), detail, {3.0 * colours.total()}));
   cv::Mat pixels;
   cv::cvtColor(colours, pixels, detail == Detail::kColour ? to_rgb : to_grey);
   // Otherwise the fourth byte of a pixel is unused, and often zero.
@@ -83,7 +97,8 @@ cv::Mat from_colours(Bytes file, const Header& header, Detail detail) {
     lay_over_white(pixels, colours.data + 3, stride, 4);
   }
   if (header.height > 0) cv::flip(pixels, pixels, 0);
-  return pixels;
+  RowWriter(image).add(pixels);
+  return image;
 }
 
 }  // namespace
@@ -95,7 +110,8 @@ DecodedImage decode_bmp(Bytes file, Detail detail) {
   require_known_kind(header.size >= 40);
   require_allowed_size(header.width, std::abs(std::int64_t{header.height}));
   require_known_kind(header.compression == kUncompressed || header.compression == kBitFields);
-  return {header.depth <= 8 ? from_palette(file, detail) : from_colours(file, header, detail)};
+  return header.depth <= 8 ? from_palette(file, {header.width, std::abs(header.height)}, detail)
+                           : from_colours(file, header, detail);
 }
 
 }  // namespace idlens::ocr

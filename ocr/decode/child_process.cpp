@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
@@ -19,6 +20,9 @@ namespace {
 
 using Ending = ChildResult::Ending;
 using std::chrono::steady_clock;
+
+/// A program fills about 10 MB in this time.
+constexpr std::chrono::milliseconds kWatchInterval{5};
 
 void check(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
@@ -82,6 +86,14 @@ class Child {
 
   [[nodiscard]] int socket() const { return sockets_[0]; }
 
+  [[nodiscard]] std::size_t resident_bytes() const {
+    std::size_t mapped = 0;
+    std::size_t resident = 0;
+    std::size_t shared = 0;
+    std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> mapped >> resident >> shared;
+    return (resident - shared) * ::getpagesize();
+  }
+
   Ending wait() {
     int status = 0;
     while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
@@ -115,12 +127,16 @@ ChildResult run_child(std::vector<std::string> command, std::string_view input, 
 
   std::string output;
   std::array<char, 1 << 16> block;
+  steady_clock::time_point next_watch = steady_clock::now() + kWatchInterval;
   while (output.size() <= limits.output_bytes && steady_clock::now() < deadline) {
     if (!input.empty()) input = send_some(child.socket(), input);
     if (input.empty()) ::shutdown(child.socket(), SHUT_WR);
     pollfd events{child.socket(), static_cast<short>(input.empty() ? POLLIN : POLLIN | POLLOUT)};
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - steady_clock::now());
-    ::poll(&events, 1, std::max<int>(left.count(), 0));
+    ::poll(&events, 1, kWatchInterval.count());
+    if (steady_clock::now() >= next_watch) {
+      if (child.resident_bytes() > limits.resident_bytes) return {Ending::kOutgrown};
+      next_watch = steady_clock::now() + kWatchInterval;
+    }
 
     const ssize_t count = ::recv(child.socket(), block.data(), block.size(), MSG_DONTWAIT);
     if (count > 0) {

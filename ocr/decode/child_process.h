@@ -15,6 +15,8 @@ struct ChildLimits {
   std::chrono::seconds processor_time;  ///< The kernel's limit, which holds even if we are killed first.
   std::size_t memory_bytes;
   std::size_t output_bytes;
+  /// Of its own pages. These are watched, since a program that is refused memory may go on without it.
+  std::size_t resident_bytes = memory_bytes;
 };
 
 struct ChildResult {
@@ -22,7 +24,8 @@ struct ChildResult {
     kSucceeded,
     kFailed,
     kNotInstalled,
-    kStopped,  ///< It passed a limit or crashed, as a program does when it is refused memory.
+    kOutgrown,  ///< It passed resident_bytes.
+    kStopped,   ///< It passed another limit or crashed, as a program does when it is refused memory.
   };
   Ending ending;
   std::string output;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
 
 namespace idlens::ocr {
@@ -61,6 +62,14 @@ std::variant<std::invoke_result_t<Step>, ImageError> attempt(const Format& forma
   }
 }
 
+/// The decoder's own memory is free again once it has returned.
+DecodedImage decode_for_reading(const PageDecoder& decode, Detail detail) {
+  DecodedImage image = decode(detail);
+  image.memory->shrink_to(
+      bytes_to_read(static_cast<std::int64_t>(image.pixels.total()) * image.pixels.channels()));
+  return image;
+}
+
 }  // namespace
 
 std::variant<std::vector<Page>, ImageError> open_pages(Bytes file) {
@@ -79,7 +88,9 @@ std::variant<std::vector<Page>, ImageError> open_pages(Bytes file) {
   return attempt(*format, [&] {
     std::vector<Page> pages;
     for (const PageDecoder& decode : format->open(file)) {
-      pages.emplace_back([=](Detail detail) { return attempt(*format, [&] { return decode(detail); }); });
+      pages.emplace_back([=](Detail detail) {
+        return attempt(*format, [&] { return decode_for_reading(decode, detail); });
+      });
     }
     return pages;
   });

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <opencv2/core/mat.hpp>
 #include <span>
 #include <variant>
 #include <vector>
 
+#include "ocr/decode/decode_memory.h"
 #include "ocr/image_error.h"
 
 namespace idlens::ocr {
@@ -22,10 +24,13 @@ struct DecodedImage {
   int orientation = 1;         ///< EXIF's, 1 to 8.
   cv::Size2f reduction{1, 1};  ///< The file's pixels to one of these.
   cv::Size stored_size = pixels.size();
+  /// Let it go before decoding another page.
+  std::shared_ptr<MemoryLease> memory{};
 
   [[nodiscard]] bool is_reduced() const { return reduction.width > 1; }
 };
 
+/// Whichever is asked for, a picture that would not fit in the memory for one image is reduced.
 enum class Detail : std::uint8_t {
   kFull,
   /// Lets a large JPEG or PDF page be decoded at half size, in less time and a quarter of the memory.

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/orientation.h"
 #include "ocr/decode/pixels.h"
@@ -65,6 +66,15 @@ void inks_to_rgb(const cv::Mat4b& inks, bool inverted, cv::Mat3b& rgb) {
   }
 }
 
+/// A file of several scans is held whole, at two bytes a sample.
+double coefficient_bytes(jpeg_decompress_struct& info) {
+  if (jpeg_has_multiple_scans(&info) == FALSE) return 0;
+  double blocks = 0;
+  for (const jpeg_component_info& component : std::span(info.comp_info, info.num_components))
+    blocks += static_cast<double>(component.width_in_blocks) * component.height_in_blocks;
+  return blocks * sizeof(JBLOCK);
+}
+
 }  // namespace
 
 DecodedImage decode_jpeg(Bytes file, Detail detail) {
@@ -80,15 +90,16 @@ DecodedImage decode_jpeg(Bytes file, Detail detail) {
   const bool has_inks = info.num_components == 4;
   info.out_color_space = has_inks ? JCS_CMYK : detail == Detail::kColour ? JCS_RGB : JCS_GRAYSCALE;
   const cv::Size stored_size(static_cast<int>(info.image_width), static_cast<int>(info.image_height));
-  const int reduction = reduction_for(detail, stored_size.area());
-  info.scale_denom = reduction;
-  jpeg.errors.attempt([&] { jpeg_calc_output_dimensions(&info); });
-  const cv::Size size(static_cast<int>(info.output_width), static_cast<int>(info.output_height));
-  DecodedImage image{blank_pixels(size, detail), orientation_of(info), cv::Size2f(reduction, reduction),
-                     stored_size};
+  const Room room =
+      make_room(stored_size, detail, {coefficient_bytes(info)}, reduction_for(detail, stored_size.area()));
+  info.scale_denom = room.reduction;
+  DecodedImage image = blank_image(stored_size, detail, room);
+  image.orientation = orientation_of(info);
+  const cv::Size size = image.pixels.size();
   const cv::Mat4b inks(1, size.width);
   cv::Mat3b rgb(1, size.width);
   jpeg.errors.attempt([&] { jpeg_start_decompress(&info); });
+  require_intact(std::cmp_equal(info.output_width, size.width));
   for (int y = 0; y < size.height; ++y) {
     JSAMPROW row = has_inks ? inks.data : image.pixels.ptr(y);
     jpeg.errors.attempt([&] { jpeg_read_scanlines(&info, &row, 1); });

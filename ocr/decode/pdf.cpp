@@ -21,6 +21,9 @@ using std::chrono::steady_clock;
 constexpr std::chrono::seconds kTimeForFile{60};
 constexpr std::chrono::seconds kProcessorTimeForPage{10};
 constexpr std::size_t kMemoryBytes = std::size_t{1} << 30;
+/// Beside the file and the page, this is enough for nearly every PDF.
+constexpr std::int64_t kUsualWorkBytes = std::int64_t{24} << 20;
+constexpr std::int64_t kReportBytes = std::int64_t{4} << 20;
 constexpr auto kOutputBytes =
     static_cast<std::size_t>(1.1 * std::max<double>(kMostPdfPagePixels, 3 * kMostColourPixels));
 constexpr double kPointsPerInch = 72;
@@ -31,25 +34,42 @@ bool contains(std::string_view file, std::string_view word) {
   return file.find(word) != std::string_view::npos;
 }
 
+struct Output {
+  std::string text;
+  std::shared_ptr<MemoryLease> lease;
+};
+
 /// Runs Poppler's programs on one file, within one allowance of time. For one thread at a time.
 class Poppler {
  public:
   explicit Poppler(std::string_view file) : file_(file) {}
 
-  /// Gives what the program writes about the pages from first to last.
-  std::string run(std::vector<std::string> command, int first, int last) {
+  /// Gives what the program writes about the pages from first to last, which is about `output_bytes`.
+  Output run(std::vector<std::string> command, int first, int last,
+             std::int64_t output_bytes = kReportBytes) {
     command.insert(command.end(), {"-f", std::to_string(first), "-l", std::to_string(last), "-"});
-    const steady_clock::time_point start = steady_clock::now();
-    ChildResult result =
-        run_child(command, file_, {time_left_, kProcessorTimeForPage, kMemoryBytes, kOutputBytes});
-    time_left_ -= steady_clock::now() - start;
+    // A modest share first, so that other images are decoded meanwhile.
+    const std::int64_t most = std::min<std::int64_t>(most_decode_bytes(), kMemoryBytes + output_bytes);
+    const std::int64_t usual = std::min(most, kUsualWorkBytes + 2 * std::ssize(file_) + 3 * output_bytes);
+    std::shared_ptr<MemoryLease> lease;
+    ChildResult result{};
+    for (const std::int64_t bytes : {usual, most}) {
+      lease.reset();
+      lease = std::make_shared<MemoryLease>(bytes);
+      const auto resident = static_cast<std::size_t>(std::max<std::int64_t>(bytes - output_bytes, 0));
+      const steady_clock::time_point start = steady_clock::now();
+      result = run_child(command, file_,
+                         {time_left_, kProcessorTimeForPage, kMemoryBytes, kOutputBytes, resident});
+      time_left_ -= steady_clock::now() - start;
+      if (result.ending != Ending::kOutgrown || bytes == most) break;
+    }
 
     if (result.ending == Ending::kNotInstalled) {
       throw DecodeFailure(Code::kNoPdfTools,
                           "cannot be read, because pdftoppm, pdfinfo and pdfimages are not all on idlens's "
                           "PATH. Install poppler-utils, or send the page as an image.");
     }
-    if (result.ending == Ending::kStopped) {
+    if (result.ending == Ending::kStopped || result.ending == Ending::kOutgrown) {
       throw DecodeFailure(
           Code::kTooComplex,
           "could not be drawn within the limits on time and memory. Send the page as an image.");
@@ -59,7 +79,7 @@ class Poppler {
       throw DecodeFailure(Code::kLocked, "is locked with a password. Open it, and save a copy without one.");
     }
     require_intact(result.ending == Ending::kSucceeded);
-    return std::move(result.output);
+    return {std::move(result.output), std::move(lease)};
   }
 
  private:
@@ -74,7 +94,7 @@ bool has_its_end(std::string_view file) {
 }
 
 std::vector<PdfPage> list_pages(Poppler& poppler) {
-  const std::string report = poppler.run({"pdfinfo"}, 1, kMaxPages);
+  const std::string report = poppler.run({"pdfinfo"}, 1, kMaxPages).text;
   // The last, since the file's title comes before it and may say anything.
   const std::size_t start = report.rfind("Pages:");
   require_intact(start != std::string::npos);
@@ -97,13 +117,15 @@ std::vector<PdfPage> list_pages(Poppler& poppler) {
 }
 
 void add_pictures(Poppler& poppler, std::vector<PdfPage>& pages) {
-  std::istringstream lines(poppler.run({"pdfimages", "-list"}, 1, static_cast<int>(pages.size())));
+  std::istringstream lines(poppler.run({"pdfimages", "-list"}, 1, static_cast<int>(pages.size())).text);
   for (std::string line; std::getline(lines, line);) {
     // Page, number, type, width, height, six or seven more, resolution across and down, size, ratio.
     std::istringstream words(line);
     const std::vector<std::string> columns(std::istream_iterator<std::string>(words), {});
     const auto number = [&](std::size_t column) { return std::atof(columns[column].c_str()); };
     if (columns.size() < 15 || number(0) < 1 || number(0) > pages.size()) continue;
+    require_allowed_size(std::max<std::int64_t>(number(3), 1), std::max<std::int64_t>(number(4), 1),
+                         kMaxFilePixels);
     pages[number(0) - 1].pictures.push_back(
         {{number(3), number(4)}, {number(columns.size() - 4), number(columns.size() - 3)}});
   }
@@ -123,13 +145,17 @@ cv::Mat from_netpbm(const std::string& file, Detail detail) {
 
 DecodedImage draw(Poppler& poppler, int number, const PdfPage& page, Detail detail) {
   const double dots_per_inch = dots_per_inch_for(page);
-  const int reduction = reduction_for(detail, page.inches.area() * dots_per_inch * dots_per_inch);
+  const double area = page.inches.area() * dots_per_inch * dots_per_inch;
+  const int reduction = reduction_for(detail, area);
   // A hair under, or Poppler stretches a picture that fills the page by one pixel, which blurs it.
   const std::string resolution = std::to_string(dots_per_inch / reduction * 0.99998);
   std::vector<std::string> command{"pdftoppm", "-cropbox", "-r", resolution};
   if (detail != Detail::kColour) command.emplace_back("-gray");
-  const cv::Mat pixels = from_netpbm(poppler.run(std::move(command), number, number), detail);
-  return {pixels, 1, cv::Size2f(reduction, reduction), pixels.size() * reduction};
+  const auto bytes =
+      static_cast<std::int64_t>(area / reduction / reduction * (detail == Detail::kColour ? 3 : 1));
+  Output output = poppler.run(std::move(command), number, number, bytes);
+  const cv::Mat pixels = from_netpbm(output.text, detail);
+  return {pixels, 1, cv::Size2f(reduction, reduction), pixels.size() * reduction, std::move(output.lease)};
 }
 
 }  // namespace

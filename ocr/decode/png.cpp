@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/orientation.h"
 #include "ocr/decode/pixels.h"
@@ -58,24 +59,30 @@ void read_header(png_structp png, png_infop info) {
 }
 
 /// Row by row, so that the picture never exists whole in more channels than were asked for.
-void read_pixels(PngReader& reader, cv::Mat& pixels) {
-  const cv::Mat row = cv::Mat::zeros(1, pixels.cols, CV_8UC(png_get_channels(reader.png, reader.info)));
-  const auto read_row = [&](const cv::Mat& target) {
+void read_pixels(PngReader& reader, DecodedImage& image) {
+  const int width = image.stored_size.width;
+  const int height = image.stored_size.height;
+  const cv::Mat row = cv::Mat::zeros(1, width, CV_8UC(png_get_channels(reader.png, reader.info)));
+  const auto next_row = [&]() -> const cv::Mat& {
     reader.errors.attempt([&] { png_read_row(reader.png, row.data, nullptr); });
-    copy_pixels(row, target);
+    return row;
   };
   if (png_get_interlace_type(reader.png, reader.info) == PNG_INTERLACE_NONE) {
-    for (int y = 0; y < pixels.rows; ++y) read_row(pixels.row(y));
+    RowWriter writer(image);
+    for (int y = 0; y < height; ++y) writer.add(next_row());
     return;
   }
-  const cv::Mat sparse(1, pixels.cols, pixels.type());
+  // Of the stored pixels that make one of a reduced image, the last to come stands for all.
+  const int reduction = cvRound(image.reduction.width);
+  const cv::Mat sparse(1, width, image.pixels.type());
   for (int pass = 0; pass < PNG_INTERLACE_ADAM7_PASSES; ++pass) {
-    const int columns = PNG_PASS_COLS(pixels.cols, pass);
-    for (int y = 0; columns > 0 && y < PNG_PASS_ROWS(pixels.rows, pass); ++y) {
-      read_row(sparse);
+    const int columns = PNG_PASS_COLS(width, pass);
+    for (int y = 0; columns > 0 && y < PNG_PASS_ROWS(height, pass); ++y) {
+      copy_pixels(next_row(), sparse);
       for (int x = 0; x < columns; ++x) {
-        std::copy_n(sparse.ptr(0, x), pixels.channels(),
-                    pixels.ptr(PNG_ROW_FROM_PASS_ROW(y, pass), PNG_COL_FROM_PASS_COL(x, pass)));
+        std::copy_n(sparse.ptr(0, x), sparse.channels(),
+                    image.pixels.ptr(PNG_ROW_FROM_PASS_ROW(y, pass) / reduction,
+                                     PNG_COL_FROM_PASS_COL(x, pass) / reduction));
       }
     }
   }
@@ -90,14 +97,15 @@ DecodedImage decode_png(Bytes file, Detail detail) {
   const png_uint_32 height = png_get_image_height(reader.png, reader.info);
   require_allowed_size(width, height);
 
-  DecodedImage image{blank_pixels({static_cast<int>(width), static_cast<int>(height)}, detail)};
-  read_pixels(reader, image.pixels);
+  const cv::Size size(static_cast<int>(width), static_cast<int>(height));
+  DecodedImage image = blank_image(size, detail, make_room(size, detail, {}));
+  read_pixels(reader, image);
   // The EXIF chunk may follow the pixels.
   reader.errors.attempt([&] { png_read_end(reader.png, reader.info); });
-  png_uint_32 size = 0;
+  png_uint_32 length = 0;
   png_bytep exif = nullptr;
-  if (png_get_eXIf_1(reader.png, reader.info, &size, &exif) != 0)
-    image.orientation = exif_orientation({exif, size});
+  if (png_get_eXIf_1(reader.png, reader.info, &length, &exif) != 0)
+    image.orientation = exif_orientation({exif, length});
   return image;
 }
 

@@ -6,8 +6,8 @@
 #include <memory>
 #include <opencv2/imgproc.hpp>
 
+#include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
-#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
@@ -86,18 +86,18 @@ int band_rows(TIFF* tiff, int height) {
 }
 
 /// Any kind of pixel, by way of RGBA. In bands, so that the colour picture need not exist whole.
-void read_bands(TIFF* tiff, cv::Mat& pixels) {
+void read_bands(TIFF* tiff, cv::Size size, RowWriter& writer) {
   TIFFRGBAImage reader{};
   char unused_message[1024];
   require_known_kind(TIFFRGBAImageBegin(&reader, tiff, 1, unused_message) != 0);
   const std::unique_ptr<TIFFRGBAImage, decltype(&TIFFRGBAImageEnd)> owner(&reader, TIFFRGBAImageEnd);
   reader.req_orientation = reader.orientation;  // Rows as they are stored.
-  cv::Mat4b band(band_rows(tiff, pixels.rows), pixels.cols);
-  for (int top = 0; top < pixels.rows; top += band.rows) {
-    const int rows = std::min(band.rows, pixels.rows - top);
+  cv::Mat4b band(band_rows(tiff, size.height), size.width);
+  for (int top = 0; top < size.height; top += band.rows) {
+    const int rows = std::min(band.rows, size.height - top);
     reader.row_offset = top;
     require_intact(TIFFRGBAImageGet(&reader, band.ptr<std::uint32_t>(), reader.width, rows) != 0);
-    copy_pixels(band.rowRange(0, rows), pixels.rowRange(top, top + rows));
+    writer.add(band.rowRange(0, rows));
   }
 }
 
@@ -125,19 +125,36 @@ constexpr auto kUnpacked = [] {
 }();
 
 /// Several times quicker than by way of RGBA.
-void read_plain_rows(TIFF* tiff, cv::Mat& pixels) {
+void read_plain_rows(TIFF* tiff, cv::Size size, RowWriter& writer) {
   const bool is_packed = field<std::uint16_t>(tiff, TIFFTAG_BITSPERSAMPLE) == 1;
   const int flip = field<std::uint16_t>(tiff, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_MINISWHITE ? 255 : 0;
   std::vector<std::uint8_t> stored(TIFFScanlineSize(tiff));
   require_intact(!stored.empty());
   std::vector<std::array<std::uint8_t, 8>> unpacked(is_packed ? stored.size() : 0);
-  const cv::Mat row(1, pixels.cols, CV_8UC(field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL)),
+  const cv::Mat row(1, size.width, CV_8UC(field<std::uint16_t>(tiff, TIFFTAG_SAMPLESPERPIXEL)),
                     is_packed ? unpacked.front().data() : stored.data());
-  for (int y = 0; y < pixels.rows; ++y) {
+  for (int y = 0; y < size.height; ++y) {
     require_intact(TIFFReadScanline(tiff, stored.data(), y) == 1);
     for (std::size_t i = 0; i < unpacked.size(); ++i) unpacked[i] = kUnpacked[stored[i] ^ flip];
-    copy_pixels(row, pixels.row(y));
+    writer.add(row);
   }
+}
+
+DecoderBytes decoder_bytes(TIFF* tiff, cv::Size size) {
+  constexpr std::array kStreamed{COMPRESSION_NONE,      COMPRESSION_CCITTRLE,     COMPRESSION_CCITTFAX3,
+                                 COMPRESSION_CCITTFAX4, COMPRESSION_LZW,          COMPRESSION_PACKBITS,
+                                 COMPRESSION_DEFLATE,   COMPRESSION_ADOBE_DEFLATE};
+  const bool is_tiled = TIFFIsTiled(tiff) != 0;
+  const auto piece = static_cast<double>(is_tiled ? TIFFTileSize64(tiff) : TIFFStripSize64(tiff));
+  // libtiff copies a strip or tile as it is stored, and some codecs hold one whole, at two bytes a sample.
+  double bytes = static_cast<double>(source_of(TIFFClientdata(tiff)).file.size());
+  if (std::ranges::count(kStreamed, field<std::uint16_t>(tiff, TIFFTAG_COMPRESSION)) == 0) bytes += 2 * piece;
+  if (!has_plain_rows(tiff)) {
+    const bool has_planes = field<std::uint16_t>(tiff, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+    bytes += (has_planes ? 4 : 1) * piece + 4.0 * band_rows(tiff, size.height) * size.width;
+  }
+  const cv::Size square = square_size(tiff);
+  return {bytes, square == size ? 0 : 4.0 * square.area() / size.area()};
 }
 
 DecodedImage decode_directory(Bytes file, tdir_t directory, Detail detail) {
@@ -145,18 +162,21 @@ DecodedImage decode_directory(Bytes file, tdir_t directory, Detail detail) {
   const auto tiff = open_source(source);
   require_intact(TIFFSetDirectory(tiff.get(), directory) != 0);
   const int orientation = field<std::uint16_t>(tiff.get(), TIFFTAG_ORIENTATION);
-  DecodedImage image{blank_pixels(stored_size(tiff.get()), detail),
-                     orientation >= 1 && orientation <= 8 ? orientation : 1};
+  const cv::Size size = stored_size(tiff.get());
+  DecodedImage image = blank_image(size, detail, make_room(size, detail, decoder_bytes(tiff.get(), size)));
+  image.orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
+  RowWriter writer(image);
   if (has_plain_rows(tiff.get())) {
-    read_plain_rows(tiff.get(), image.pixels);
+    read_plain_rows(tiff.get(), size, writer);
   } else {
-    read_bands(tiff.get(), image.pixels);
+    read_bands(tiff.get(), size, writer);
   }
 
-  if (const cv::Size square = square_size(tiff.get()); square != image.stored_size) {
+  if (cv::Size square = square_size(tiff.get()); square != size) {
+    square = (square + cv::Size(image.reduction) - cv::Size(1, 1)) / cvRound(image.reduction.width);
     cv::resize(image.pixels, image.pixels, square);
-    image.reduction = {static_cast<float>(image.stored_size.width) / square.width,
-                       static_cast<float>(image.stored_size.height) / square.height};
+    image.reduction = {static_cast<float>(size.width) / square.width,
+                       static_cast<float>(size.height) / square.height};
   }
   return image;
 }

@@ -3,11 +3,23 @@
 
 #include <memory>
 
+#include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
 #include "ocr/decode/orientation.h"
 #include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
+namespace {
+
+/// A lossless picture is held whole as ARGB. So may the opacity of a lossy one be, beside a plane of its own.
+DecoderBytes decoder_bytes(const WebPBitstreamFeatures& features, Detail detail) {
+  constexpr int kLossless = 2;
+  const bool has_alpha = features.has_alpha != 0;
+  const double held = features.format == kLossless ? 4.25 : has_alpha ? 5 : 0;
+  return {held * features.width * features.height, detail == Detail::kColour ? 4 : has_alpha ? 2.5 : 1.5};
+}
+
+}  // namespace
 
 DecodedImage decode_webp(Bytes file, Detail detail) {
   const WebPData data{file.data(), file.size()};
@@ -18,6 +30,14 @@ DecodedImage decode_webp(Bytes file, Detail detail) {
 
   WebPDecoderConfig config{};
   require_intact(WebPInitDecoderConfig(&config) != 0);
+  require_intact(WebPGetFeatures(frame.fragment.bytes, frame.fragment.size, &config.input) == VP8_STATUS_OK);
+  const cv::Size stored(frame.width, frame.height);
+  DecodedImage image =
+      blank_image(stored, detail, make_room(stored, detail, decoder_bytes(config.input, detail)));
+  const cv::Size size = image.pixels.size();
+  config.options.use_scaling = image.is_reduced() ? 1 : 0;
+  config.options.scaled_width = size.width;
+  config.options.scaled_height = size.height;
   config.output.colorspace = detail == Detail::kColour ? MODE_RGBA
                              : frame.has_alpha != 0    ? MODE_YUVA
                                                        : MODE_YUV;
@@ -25,8 +45,7 @@ DecodedImage decode_webp(Bytes file, Detail detail) {
                                                                             WebPFreeDecBuffer);
   require_intact(WebPDecode(frame.fragment.bytes, frame.fragment.size, &config) == VP8_STATUS_OK);
 
-  const cv::Size size(output->width, output->height);
-  DecodedImage image{blank_pixels(size, detail)};
+  require_intact(cv::Size(output->width, output->height) == size);
   if (detail == Detail::kColour) {
     copy_pixels({size, CV_8UC4, output->u.RGBA.rgba, static_cast<std::size_t>(output->u.RGBA.stride)},
                 image.pixels);

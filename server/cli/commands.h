@@ -26,6 +26,7 @@ struct ServeCommand {
   int port = 8377;
   std::filesystem::path tls_cert;  ///< Empty for plain HTTP.
   std::filesystem::path tls_key;
+  int decode_mib = 160;  ///< Enough for a phone's HEIC of 50 megapixels.
   ServerOptions options;
 };
 

@@ -69,6 +69,11 @@ CLI::App* add_command(CLI::App& app, ServeCommand& command) {
                          ->envname("IDLENS_TLS_KEY");
   cert->needs(key);
   key->needs(cert);
+  serve
+      ->add_option("--decode-mib", command.decode_mib,
+                   "Memory for decoding, for every two workers. One image may take it all")
+      ->envname("IDLENS_DECODE_MIB")
+      ->check(CLI::Range(64, 4096));
   add_options(*serve, command.options);
   return serve;
 }

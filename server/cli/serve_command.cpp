@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "ocr/decode/decode_memory.h"
 #include "server/cli/commands.h"
 #include "server/http/listener.h"
 #include "server/http/loopback.h"
@@ -91,6 +92,7 @@ int run(const ServeCommand& command) {
     return fail("--host must be a loopback address such as 127.0.0.1: the server asks for no credentials.");
   }
   const sigset_t stop_signals = block_stop_signals();
+  ocr::limit_decode_memory(std::int64_t{command.decode_mib} << 20, (command.options.workers + 1) / 2);
   const ServerOptions& options = command.options;
   return with_service(options, [&](ToolContext& context, const mcp::RequestStateSealer& sealer) {
     // A request may come before start() has returned the URL.

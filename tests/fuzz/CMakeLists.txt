@@ -37,11 +37,20 @@ if(IDLENS_FUZZ)
   target_link_libraries(fuzzed_protocol
     PUBLIC nlohmann_json::nlohmann_json
     PRIVATE fmt::fmt PkgConfig::PROTOCOL simdjson::simdjson spdlog::spdlog valijson)
+
+  pkg_check_modules(GUARD REQUIRED IMPORTED_TARGET cpp-httplib openssl)
+  set(guard_sources byte_budget connections guarded_server metered_stream request_body request_head tls transport)
+  list(TRANSFORM guard_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/http/\\0.cpp")
+  add_library(fuzzed_guard STATIC ${guard_sources} ${PROJECT_SOURCE_DIR}/server/log.cpp)
+  set_target_properties(fuzzed_guard PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_link_libraries(fuzzed_guard PUBLIC PkgConfig::GUARD PRIVATE fmt::fmt spdlog::spdlog)
 else()
   add_library(fuzzed_protocol ALIAS idlens_server)
+  add_library(fuzzed_guard ALIAS idlens_server)
 endif()
 
 idlens_add_fuzzer(aamva LIBRARIES idlens_mrz)
+idlens_add_fuzzer(connection LIBRARIES fuzzed_guard)
 idlens_add_fuzzer(dates LIBRARIES idlens_mrz)
 idlens_add_fuzzer(zone_text LIBRARIES idlens_mrz)
 idlens_add_fuzzer(json_rpc LIBRARIES fuzzed_protocol)

@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <opencv2/imgproc.hpp>
 #include <random>
 
+#include "ocr/decode/decode_image.h"
 #include "ocr/read_image.h"
 #include "tests/ocr/fixtures.h"
 
@@ -65,6 +67,44 @@ TEST(Decode, BoxesInALargeJpegAreInItsOwnPixels) {
   ASSERT_EQ(reading.lines, kPassport);
   const Quad& middle = reading.cells[0][22].box;
   EXPECT_NEAR(std::hypot(middle[1].x - middle[0].x, middle[1].y - middle[0].y), 48, 2);
+}
+
+TEST(Decode, WithLittleMemoryAPictureIsReducedAndWithLessItIsRefused) {
+  const std::int64_t unlimited = most_decode_bytes();
+  for (const auto& path : format_fixtures()) {
+    if (path.extension() == ".pdf") continue;
+    SCOPED_TRACE(path.filename());
+    const File file = load_fixture(path);
+    const Page page = std::get<std::vector<Page>>(open_pages(file)).front();
+    for (const Detail detail : {Detail::kFull, Detail::kColour}) {
+      const cv::Mat whole = std::get<DecodedImage>(page(detail)).pixels;
+      DecodedImage image{.reduction = {8, 8}};
+      for (std::int64_t limit = 0; image.reduction.width > 2; limit += whole.rows * whole.cols / 2) {
+        image.memory.reset();
+        limit_decode_memory(limit, 1);
+        const auto decoded = page(detail);
+        if (const auto* error = std::get_if<ImageError>(&decoded)) {
+          ASSERT_THAT(error->message, HasSubstr("memory to decode"));
+        } else {
+          image = std::get<DecodedImage>(decoded);
+        }
+      }
+      image.memory.reset();
+      limit_decode_memory(unlimited, 1);
+      EXPECT_EQ(image.reduction, cv::Size2f(2, 2));
+      EXPECT_EQ(image.stored_size, whole.size());
+      cv::Mat expected;
+      cv::resize(whole, expected, image.pixels.size(), 0, 0, cv::INTER_AREA);
+      EXPECT_LT(cv::norm(image.pixels, expected, cv::NORM_L1) / expected.total() / expected.channels(), 12);
+    }
+  }
+}
+
+TEST(Decode, AHeicThatIsCodedLargerThanItStatesIsRefused) {
+  File file = load_fixture("formats/colour.heic");
+  const auto width = std::ranges::search(file, std::string_view("ispe")).end() + 4;
+  std::ranges::copy(std::array{0, 0, 0, 64}, width);
+  EXPECT_EQ(refusal(file).code, Code::kDamaged);
 }
 
 TEST(Decode, ATruncatedFileIsRefused) {
