@@ -15,11 +15,11 @@ program_packages=(
   # storage/
   libpq-dev libsodium-dev libsqlite3-dev
   # server/; httplib's pkg-config file asks for the last three
-  ca-certificates libcurl4-openssl-dev
+  ca-certificates libcurl4-openssl-dev libjansson-dev libjose-dev prometheus-cpp-dev
   libcli11-dev libcpp-httplib-dev libfmt-dev libmodpbase64-dev libsimdjson-dev libspdlog-dev libvalijson-dev
   nlohmann-json3-dev libbrotli-dev libssl-dev zlib1g-dev
 )
-test_packages=(chromium curl faketime postgresql openssl libgmock-dev libgtest-dev librapidcheck-dev)
+test_packages=(chromium curl faketime nginx-light openssl postgresql libgmock-dev libgtest-dev librapidcheck-dev)
 
 fail() {
   echo "run: $*" >&2

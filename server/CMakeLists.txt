@@ -7,9 +7,16 @@ find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(valijson REQUIRED)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
+pkg_check_modules(JOSE REQUIRED IMPORTED_TARGET GLOBAL jose)
 pkg_check_modules(MODP_BASE64 REQUIRED IMPORTED_TARGET GLOBAL stringencoders)
+# Its CMake package insists on a web server and a push client that we do not use.
+pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
 add_library(idlens_server STATIC
+  access/credentials.cpp
+  access/issuer_keys.cpp
+  access/resource_metadata.cpp
+  access/token_verifier.cpp
   base64.cpp
   cli/csv.cpp
   cli/keys_command.cpp
@@ -17,8 +24,11 @@ add_library(idlens_server STATIC
   cli/progress_bar.cpp
   cli/scan_command.cpp
   cli/serve_command.cpp
+  cli/stdio_command.cpp
   cli/store_command.cpp
   cli/terminal.cpp
+  cli/with_service.cpp
+  http/admission.cpp
   http/byte_budget.cpp
   http/connections.cpp
   http/guarded_server.cpp
@@ -27,12 +37,12 @@ add_library(idlens_server STATIC
   http/metered_stream.cpp
   http/request_body.cpp
   http/request_head.cpp
-  http/route.cpp
+  http/routing.cpp
   http/tls.cpp
   http/transport.cpp
+  http/url.cpp
   json.cpp
   json_parser.cpp
-  log.cpp
   manual/manual.cpp
   mcp/call.cpp
   mcp/dispatcher.cpp
@@ -45,29 +55,41 @@ add_library(idlens_server STATIC
   mcp/resources.cpp
   mcp/stdio_transport.cpp
   mcp/toolbox.cpp
-  rest/rest.cpp
+  rest/doccheap_keys.cpp
+  rest/multipart.cpp
+  rest/openapi.cpp
+  rest/scan_body.cpp
+  rest/scan_routes.cpp
+  rest/status_routes.cpp
   scan/account.cpp
   scan/advice.cpp
   scan/authenticity.cpp
   scan/comparison.cpp
-  scan/download.cpp
   scan/image_file.cpp
-  scan/image_roots.cpp
   scan/likeness.cpp
   scan/merge_faces.cpp
   scan/name_likeness.cpp
   scan/photo_faults.cpp
   scan/printed_name.cpp
-  scan/public_address.cpp
   scan/recognition.cpp
   scan/relation.cpp
   scan/result.cpp
   scan/result_schema.cpp
   scan/scan_image.cpp
-  scan/scan_order.cpp
-  scan/scan_service.cpp
   scan/sure_values.cpp
-  scan/worker_pool.cpp
+  service/allowance.cpp
+  service/download.cpp
+  service/image_roots.cpp
+  service/kept_scans.cpp
+  service/public_address.cpp
+  service/readers.cpp
+  service/scan_order.cpp
+  service/store_failure.cpp
+  service/uploads.cpp
+  service/worker_pool.cpp
+  telemetry/audit.cpp
+  telemetry/log.cpp
+  telemetry/metrics.cpp
   tools/guidance.cpp
   tools/retake.cpp
   tools/scan_document.cpp
@@ -82,7 +104,8 @@ idlens_embed_files(idlens_server web_files ${CMAKE_CURRENT_SOURCE_DIR}/web/asset
 target_compile_definitions(idlens_server PUBLIC IDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(idlens_server
   PUBLIC idlens_mrz idlens_ocr idlens_storage nlohmann_json::nlohmann_json PkgConfig::HTTPLIB
-  PRIVATE CURL::libcurl fmt::fmt OpenSSL::SSL PkgConfig::MODP_BASE64 simdjson::simdjson
+  PRIVATE CURL::libcurl fmt::fmt OpenSSL::SSL PkgConfig::JOSE PkgConfig::MODP_BASE64 PkgConfig::PROMETHEUS
+    simdjson::simdjson
           spdlog::spdlog valijson)
 # A scan's time goes to ocr/ and the libraries. Here -O3 would only double the time to build.
 target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)

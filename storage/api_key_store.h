@@ -20,7 +20,7 @@ struct ApiKey {
   std::string name;
   std::string owner;                          ///< "key:" and a random id.
   std::optional<std::int64_t> rate_limit;     ///< Scans a minute; 0 is no limit, and none is the server's.
-  std::optional<std::int64_t> monthly_quota;  ///< None is no limit.
+  std::optional<std::int64_t> monthly_quota;  ///< Scans a month, likewise.
   std::chrono::sys_seconds created_at;
   std::optional<std::chrono::sys_seconds> revoked_at;
 };

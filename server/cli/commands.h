@@ -19,6 +19,8 @@ struct ServerOptions {
   std::vector<std::filesystem::path> image_roots;
   unsigned workers = 1;
   int max_retain_hours = kLongestRetainHours;
+  std::int64_t rate_limit = 0;
+  std::int64_t monthly_quota = 0;
 };
 
 struct ServeCommand {
@@ -27,6 +29,11 @@ struct ServeCommand {
   std::filesystem::path tls_cert;  ///< Empty for plain HTTP.
   std::filesystem::path tls_key;
   int decode_mib = 160;  ///< Enough for a phone's HEIC of 50 megapixels.
+  std::string public_url;
+  std::string oauth_issuer;
+  std::string oauth_audience;
+  std::string oauth_scope = "idlens";
+  std::string metrics_key;
   ServerOptions options;
 };
 

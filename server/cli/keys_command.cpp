@@ -59,8 +59,8 @@ int list(const Store& store, bool as_json) {
     if (as_json) {
       std::cout << to_text(row_of(key, scans)) << '\n';
     } else {
-      print(key.name, key.rate_limit ? std::to_string(*key.rate_limit) : kServersRateLimit,
-            key.monthly_quota ? std::to_string(*key.monthly_quota) : kNoQuota, scans,
+      print(key.name, key.rate_limit ? std::to_string(*key.rate_limit) : kServersLimit,
+            key.monthly_quota ? std::to_string(*key.monthly_quota) : kServersLimit, scans,
             iso_time(key.created_at), key.revoked_at ? iso_time(*key.revoked_at) : "no");
     }
   }

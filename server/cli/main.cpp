@@ -7,9 +7,11 @@
 #include "mrz/dates.h"
 #include "mrz/states.h"
 #include "mrz/transliteration.h"
+#include "server/access/issuer_keys.h"
 #include "server/cli/commands.h"
 #include "server/cli/store_commands.h"
-#include "server/scan/worker_pool.h"
+#include "server/http/url.h"
+#include "server/service/worker_pool.h"
 
 namespace idlens::server {
 namespace {
@@ -52,12 +54,54 @@ void add_options(CLI::App& app, ServerOptions& options) {
                  "The longest that a caller may keep a result")
       ->envname("IDLENS_MAX_RETAIN_HOURS")
       ->check(CLI::Range(0, kLongestRetainHours));
+  const CLI::Range count(std::int64_t{0}, std::int64_t{1'000'000'000'000});
+  app.add_option("--rate-limit", options.rate_limit, "Scans a minute for each caller; 0 is no limit")
+      ->envname("IDLENS_RATE_LIMIT")
+      ->check(count);
+  app.add_option("--monthly-quota", options.monthly_quota, "Scans a month for each caller; 0 is no limit")
+      ->envname("IDLENS_MONTHLY_QUOTA")
+      ->check(count);
+}
+
+void add_access_options(CLI::App& serve, ServeCommand& command) {
+  const auto set_public_url = [&command](const std::string& url) {
+    const std::optional<std::string> origin = http::origin_of(url);
+    if (!origin || url.find_first_of("/?#", url.find("//") + 2) < url.size() - 1)
+      throw CLI::ValidationError("--public-url",
+                                 "expected a URL with no path, such as https://idlens.example");
+    command.public_url = *origin;
+  };
+  serve
+      .add_option_function<std::string>("--public-url", set_public_url,
+                                        "Where callers reach the server, behind a proxy")
+      ->envname("IDLENS_PUBLIC_URL");
+  const auto set_issuer = [&command](const std::string& url) {
+    if (!is_trusted_url(url)) throw CLI::ValidationError("--oauth-issuer", "expected an https URL");
+    command.oauth_issuer = url;
+  };
+  serve
+      .add_option_function<std::string>("--oauth-issuer", set_issuer,
+                                        "Take JWT access tokens from this issuer")
+      ->envname("IDLENS_OAUTH_ISSUER");
+  serve
+      .add_option("--oauth-audience", command.oauth_audience,
+                  "The audience that a token must name, if not the server's URL")
+      ->envname("IDLENS_OAUTH_AUDIENCE");
+  serve.add_option("--oauth-scope", command.oauth_scope, "The scope that a token must have")
+      ->envname("IDLENS_OAUTH_SCOPE")
+      ->check([](const std::string& scope) {
+        return scope.empty() || scope.find_first_of(" \"\\\r\n") != std::string::npos ? "expected one scope"
+                                                                                      : "";
+      });
+  serve.add_option("--metrics-key", command.metrics_key, "The name of the one key that may read /metrics")
+      ->envname("IDLENS_METRICS_KEY");
 }
 
 CLI::App* add_command(CLI::App& app, ServeCommand& command) {
-  CLI::App* serve = app.add_subcommand("serve", "Serve MCP over HTTP at /mcp, and the page at /.");
+  CLI::App* serve = app.add_subcommand("serve", "Serve MCP at /mcp, REST at /v1, and the page at /.");
   serve->option_defaults()->always_capture_default();
-  serve->add_option("--host", command.host, "A loopback address")->envname("IDLENS_HOST");
+  serve->add_option("--host", command.host, "Any but a loopback address needs credentials")
+      ->envname("IDLENS_HOST");
   serve->add_option("--port", command.port, "0 takes any free port")
       ->envname("IDLENS_PORT")
       ->check(CLI::Range(0, 65535));
@@ -74,6 +118,7 @@ CLI::App* add_command(CLI::App& app, ServeCommand& command) {
                    "Memory for decoding, for every two workers. One image may take it all")
       ->envname("IDLENS_DECODE_MIB")
       ->check(CLI::Range(64, 4096));
+  add_access_options(*serve, command);
   add_options(*serve, command.options);
   return serve;
 }
@@ -162,9 +207,10 @@ CLI::App* add_command(CLI::App& app, KeysCommand& command) {
   for (CLI::App* action : {create, set, revoke})
     action->add_option("name", command.name, "The key's name")->required();
   for (CLI::App* action : {create, set}) {
-    add_limit(*action, "--rate-limit", command.limits.rate_limit, kServersRateLimit,
+    add_limit(*action, "--rate-limit", command.limits.rate_limit, kServersLimit,
               "Scans a minute; 0 is no limit, and default is the server's");
-    add_limit(*action, "--monthly-quota", command.limits.monthly_quota, kNoQuota, "Scans a month, in UTC");
+    add_limit(*action, "--monthly-quota", command.limits.monthly_quota, kServersLimit,
+              "Scans a month, in UTC; 0 is no limit");
   }
   set->require_option(2, 0);  // The name, and a limit.
   return keys;

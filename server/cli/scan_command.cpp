@@ -10,7 +10,7 @@
 #include "server/cli/terminal.h"
 #include "server/scan/image_file.h"
 #include "server/scan/scan_image.h"
-#include "server/scan/worker_pool.h"
+#include "server/service/worker_pool.h"
 #include "storage/clock.h"
 
 namespace idlens::server {
@@ -84,7 +84,7 @@ int run(const ScanCommand& command) {
   for (std::size_t done = 0; done < files.size(); ++done) {
     for (; next_to_start != files.end() && started.size() < window; ++next_to_start) {
       started.push_back(
-          workers.submit([&, file = next_to_start] { return scan_file(*file, command); }).value());
+          workers.submit("", [&, file = next_to_start] { return scan_file(*file, command); }).value());
     }
     progress.show(done);
     const OrderedJson scan = started.front().get();

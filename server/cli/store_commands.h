@@ -8,9 +8,8 @@
 
 namespace idlens::server {
 
-// How a limit that is not set is typed and shown.
-inline constexpr const char* kServersRateLimit = "default";
-inline constexpr const char* kNoQuota = "none";
+/// How a limit that is left to the server is typed and shown.
+inline constexpr const char* kServersLimit = "default";
 
 struct KeysCommand {
   enum class Action : std::uint8_t { kCreate, kList, kSet, kRevoke };

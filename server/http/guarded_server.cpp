@@ -11,7 +11,7 @@
 
 #include "server/http/request_body.h"
 #include "server/http/request_head.h"
-#include "server/log.h"
+#include "server/telemetry/log.h"
 
 namespace idlens::server::http {
 namespace {
@@ -214,7 +214,7 @@ GuardedServer::GuardedServer(const Limits& limits, Callbacks callbacks, std::opt
   });
   // The default puts the exception's message, which may quote the request, in a header.
   set_exception_handler([](const httplib::Request&, httplib::Response& response, const std::exception_ptr&) {
-    log_error("A request failed with an exception");
+    log_error("fault", "A request failed with an exception.");
     current_->refuse({500, "internal_error", "The server failed on this request."}, response);
   });
   set_error_handler(HandlerWithResponse([](const httplib::Request&, httplib::Response& response) {
@@ -284,7 +284,7 @@ void GuardedServer::serve(int socket) {
   try {
     serve_requests(socket);
   } catch (const std::exception&) {
-    log_error("A connection failed with an exception");
+    log_error("fault", "A connection failed with an exception.");
   }
 }
 

@@ -1,87 +1,39 @@
 #include "server/http/listener.h"
 
-#include <strings.h>
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
 
 #include "server/http/guarded_server.h"
-#include "server/http/loopback.h"
+#include "server/http/routing.h"
+#include "server/json.h"
+#include "server/telemetry/log.h"
+#include "server/telemetry/metrics.h"
 
 namespace idlens::server::http {
 namespace {
 
 /// Pages run their own files and nothing else, call this server alone, and cannot be framed.
 constexpr const char* kContentPolicy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob: "
-    "data:; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
 
-std::optional<std::string> single_header(const httplib::Request& request, const std::string& name) {
-  if (request.get_header_value_count(name) != 1) return std::nullopt;
-  return request.get_header_value(name);
+HeaderSource headers_of(const httplib::Request& request) {
+  return [&request](const char* name) -> std::optional<std::string> {
+    if (request.get_header_value_count(name) != 1) return std::nullopt;
+    return request.get_header_value(name);
+  };
 }
 
-bool has_json_type(const httplib::Request& request) {
-  const std::string type = request.get_header_value("Content-Type");
-  return ::strcasecmp(type.substr(0, type.find_first_of("; ")).c_str(), kJsonType) == 0;
-}
-
-/// What stands for {id}, if the path is the route's. httplib's own routes are regular expressions, which a
-/// long path can make overflow the stack.
-std::optional<std::string_view> match(const Route& route, std::string_view path) {
-  const std::size_t brace = route.path.find('{');
-  if (brace == std::string::npos)
-    return path == route.path ? std::optional<std::string_view>("") : std::nullopt;
-  const bool fits = path.size() > brace && path.compare(0, brace, route.path, 0, brace) == 0 &&
-                    path.find('/', brace) == std::string_view::npos;
-  return fits ? std::optional(path.substr(brace)) : std::nullopt;
-}
-
-const Route* find_route(const Routes& routes, const httplib::Request& request) {
-  const std::string_view method = request.method == "HEAD" ? "GET" : std::string_view(request.method);
-  for (const Route& route : routes) {
-    if (route.method == method && match(route, request.path)) return &route;
-  }
-  return nullptr;
-}
-
-Refusal no_route(const Routes& routes, const std::string& path) {
-  std::string methods;
-  for (const Route& route : routes) {
-    if (!match(route, path)) continue;
-    methods +=
-        (methods.empty() ? "" : ", ") + std::string(route.method == "GET" ? "GET, HEAD" : route.method);
-  }
-  if (methods.empty()) return {404, "not_found", "There is no such path. MCP is at POST /mcp."};
-  return {405, "method_not_allowed", "This path takes " + methods + ".", {{"Allow", methods}}};
-}
-
-std::optional<Refusal> gate(const Routes& routes, const httplib::Request& request) {
-  if (!is_loopback_host(single_header(request, "Host").value_or(""))) {
-    return Refusal{403, "forbidden", "The Host header must name localhost or a loopback address."};
-  }
-  if (request.has_header("Origin") && !is_loopback_origin(single_header(request, "Origin").value_or(""))) {
-    return Refusal{403, "forbidden", "This Origin is not allowed: only pages on this machine may call."};
-  }
-  if (find_route(routes, request) == nullptr) return no_route(routes, request.path);
-  if (request.method == "POST" && !has_json_type(request)) {
-    return Refusal{415, "unsupported_media_type", "Content-Type must be application/json."};
-  }
-  return std::nullopt;
-}
-
-void word_refusal(const Refusal& refusal, httplib::Response& response) {
-  response.set_content(error_response(refusal.status, refusal.code, refusal.message).body, kJsonType);
-}
-
-void answer(const Route& route, const httplib::Request& raw, std::string body, Peer& peer,
-            httplib::Response& response) {
-  Request request{std::string(match(route, raw.path).value_or("")), std::move(body),
-                  [&](const char* name) { return single_header(raw, name); }, peer};
-  Response answered = route.handler(request);
-  response.status = answered.status;
-  if (answered.body.empty()) return;
-  response.body = std::move(answered.body);
-  response.set_header("Content-Type", answered.type);
-  if (std::string_view(answered.type) == kJsonType) return;
+void write_response(Response answer, httplib::Response& response) {
+  response.status = answer.status;
+  if (answer.retry_after.count() > 0)
+    response.set_header("Retry-After", std::to_string(answer.retry_after.count()));
+  if (answer.body.empty()) return;
+  response.body = std::move(answer.body);
+  response.set_header("Content-Type", answer.type);
+  if (std::string_view(answer.type) == kJsonType) return;
   response.set_header("Content-Security-Policy", kContentPolicy);
   response.set_header("Referrer-Policy", "no-referrer");
   response.set_header("X-Content-Type-Options", "nosniff");
@@ -89,28 +41,138 @@ void answer(const Route& route, const httplib::Request& raw, std::string body, P
 
 }  // namespace
 
-Listener::Listener(Routes routes, std::size_t bytes_in_flight, std::optional<TlsFiles> tls)
-    : routes_(std::move(routes)) {
-  const auto judge = [this](const httplib::Request& request) -> Verdict {
-    if (auto refusal = gate(routes_, request)) return *refusal;
-    return std::bind_front(answer, std::cref(*find_route(routes_, request)));
-  };
+struct Listener::Site {
+  Verdict judge(const httplib::Request& request) const;
+  Outcome<Caller> identify(const Route& route, const httplib::Request& request) const;
+  void answer(const Route& route, const std::optional<Caller>& caller, const httplib::Request& raw,
+              std::string body, Peer& peer, httplib::Response& response) const;
+  [[nodiscard]] Refusal refusal_of(const Failure& failure, const httplib::Request& request) const;
+  void word(const Refusal& refusal, httplib::Response& response) const;
+  void record(const httplib::Request& request, httplib::Response& response) const;
+
+  Routes routes;
+  Admission admission;
+};
+
+Verdict Listener::Site::judge(const httplib::Request& request) const {
+  const HeaderSource header = headers_of(request);
+  adopt_request_id(header("X-Request-Id").value_or(""));
+  adopt_traceparent(header("traceparent").value_or(""));
+  if (const auto failure = admission.check_source(header, request.has_header("Origin")))
+    return refusal_of(*failure, request);
+
+  const Route* route = find_route(routes, request.method, request.path);
+  if (route == nullptr) {
+    const std::string methods = methods_of(routes, request.path);
+    if (methods.empty()) return Refusal{404, "not_found", "There is no such path. MCP is at POST /mcp."};
+    return Refusal{405, "method_not_allowed", "This path takes " + methods + ".", {{"Allow", methods}}};
+  }
+
+  std::optional<Caller> caller;
+  if (!route->is_public) {
+    Outcome<Caller> identified = identify(*route, request);
+    if (const auto* failure = std::get_if<Failure>(&identified)) return refusal_of(*failure, request);
+    caller = std::get<Caller>(std::move(identified));
+    describe_request({{"caller", caller->name}});
+  }
+  const auto is_sent = std::bind_front(is_of_type, header("Content-Type").value_or(""));
+  if (request.method == "POST" && std::ranges::none_of(route->body_types, is_sent)) {
+    return Refusal{415, "unsupported_media_type",
+                   fmt::format("Content-Type must be {}.", fmt::join(route->body_types, " or "))};
+  }
+  return std::bind_front(&Site::answer, this, std::cref(*route), std::move(caller));
+}
+
+Outcome<Caller> Listener::Site::identify(const Route& route, const httplib::Request& request) const {
+  const HeaderSource header = headers_of(request);
+  if (route.caller_by_id && credential_of(header).empty()) {
+    if (auto caller = route.caller_by_id(match(route, request.path).value_or(""))) return std::move(*caller);
+  }
+  return admission.identify(header);
+}
+
+void Listener::Site::answer(const Route& route, const std::optional<Caller>& caller,
+                            const httplib::Request& raw, std::string body, Peer& peer,
+                            httplib::Response& response) const {
+  Request request{.id = std::string(match(route, raw.path).value_or("")),
+                  .query = raw.params,
+                  .header = headers_of(raw),
+                  .body = std::move(body),
+                  .peer = peer,
+                  .admitted = caller,
+                  .identify = [&] { return identify(route, raw); }};
+  Outcome<Response> outcome = route.handler(request);
+  if (auto* answered = std::get_if<Response>(&outcome)) return write_response(std::move(*answered), response);
+  const Refusal refusal = refusal_of(std::get<Failure>(outcome), raw);
+  response.status = refusal.status;
+  response.headers.insert(refusal.headers.begin(), refusal.headers.end());
+  word(refusal, response);
+}
+
+Refusal Listener::Site::refusal_of(const Failure& failure, const httplib::Request& request) const {
+  const FailureKind& kind = kind_of(failure.code);
+  Refusal refusal{kind.http_status, kind.name, failure.message};
+  if (kind.passes_with_time())
+    refusal.headers.emplace_back("Retry-After", std::to_string(failure.retry_after.count()));
+  if (std::string challenge = admission.challenge_for(failure, headers_of(request)); !challenge.empty())
+    refusal.headers.emplace_back("WWW-Authenticate", std::move(challenge));
+  return refusal;
+}
+
+void Listener::Site::word(const Refusal& refusal, httplib::Response& response) const {
+  describe_request({{"error", refusal.code}});
+  const OrderedJson error{
+      {"code", refusal.code},
+      {"message", refusal.message},
+      {"docs_url",
+       (admission.public_url.empty() ? admission.own_url : admission.public_url) + "/docs/errors"},
+      {"request_id", request_id()},
+      {"event_id", nullptr}};
+  response.set_content(to_text({{"error", error}}), kJsonType);
+}
+
+/// The route's pattern stands for the path, which may hold a scan's id or anything else.
+void Listener::Site::record(const httplib::Request& request, httplib::Response& response) const {
+  response.set_header("X-Request-Id", std::string(request_id()));
+  const Route* route = find_route(routes, request.method, request.path);
+  const std::string_view method = route != nullptr ? route->method : "other";
+  const std::string_view path = route != nullptr ? std::string_view(route->path) : "other";
+  metrics::count_request(method, path, response.status, request_age());
+  // Probes would be most of the log.
+  if (route != nullptr && route->is_public && response.status == 200) return;
+  end_request({{"method", method}, {"route", path}, {"status", std::int64_t{response.status}}});
+}
+
+Listener::Listener(std::size_t bytes_in_flight, std::optional<TlsFiles> tls)
+    : site_(std::make_unique<Site>()) {
+  Callbacks callbacks{
+      .gate = std::bind_front(&Site::judge, site_.get()),
+      .word_refusal = std::bind_front(&Site::word, site_.get()),
+      .on_start = begin_request,
+      .on_stream = [](httplib::Headers& headers) { headers.emplace("X-Request-Id", request_id()); },
+      .on_answer = std::bind_front(&Site::record, site_.get())};
   server_ =
       std::make_unique<GuardedServer>(Limits{.bytes_in_flight = std::max(kMaxBodyBytes, bytes_in_flight)},
-                                      Callbacks{judge, word_refusal}, std::move(tls));
+                                      std::move(callbacks), std::move(tls));
 }
 
 Listener::~Listener() { stop(); }
 
-Outcome<std::string> Listener::start(const std::string& host, int port, const std::function<void()>& on_end) {
+Outcome<std::string> Listener::bind(const std::string& host, int port) {
   Outcome<std::string> url = server_->bind(host, port);
-  if (std::holds_alternative<Failure>(url)) return url;
+  if (const auto* bound = std::get_if<std::string>(&url)) site_->admission.own_url = *bound;
+  return url;
+}
+
+void Listener::serve(Routes routes, Admission admission, const std::function<void()>& on_end) {
+  site_->routes = std::move(routes);
+  admission.own_url = site_->admission.own_url;
+  site_->admission = std::move(admission);
   listening_ = std::async(std::launch::async, [this, on_end] {
     const bool stopped_on_request = server_->listen_after_bind();
     on_end();
     return stopped_on_request;
   });
-  return url;
 }
 
 std::size_t Listener::open_connections() const { return server_->open_connections(); }

@@ -3,11 +3,13 @@
 
 #include <chrono>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "server/caller.h"
 #include "server/failure.h"
 
 namespace idlens::server::http {
@@ -29,33 +31,41 @@ class Peer {
   [[nodiscard]] virtual const std::string& address() const = 0;
 };
 
+/// Gives a header's value. Empty unless it was sent exactly once.
+using HeaderSource = std::function<std::optional<std::string>(const char* name)>;
+
 struct Request {
   std::string id;  ///< What stands in the path for {id}.
+  const std::multimap<std::string, std::string>& query;
+  HeaderSource header;
   std::string body;
-  /// Empty unless the header was sent exactly once.
-  std::function<std::optional<std::string>(const char* name)> header;
   Peer& peer;
+  /// Empty on a public route.
+  const std::optional<Caller>& admitted;
+  /// Checks the request's credential afresh.
+  std::function<Outcome<Caller>()> identify;
+
+  [[nodiscard]] const Caller& caller() const { return admitted.value(); }
 };
 
 struct Response {
   int status = 200;
   std::string body{};
   const char* type = kJsonType;
+  std::chrono::seconds retry_after{};
 };
 
 struct Route {
   std::string_view method;
   std::string path;  ///< It may end in {id}.
-  /// Called on many threads at once. A POST has been checked to be of the JSON type.
-  std::function<Response(Request&)> handler;
+  /// Called on many threads at once.
+  std::function<Outcome<Response>(Request&)> handler;
+  bool is_public = false;
+  std::vector<std::string_view> body_types{kJsonType};  ///< What a POST may carry.
+  /// For a request with no credential: the caller, if {id} itself proves one.
+  std::function<std::optional<Caller>(std::string_view id)> caller_by_id{};
 };
 
 using Routes = std::vector<Route>;
-
-Response error_response(int status, std::string_view code, const std::string& message);
-
-inline Response error_response(const Failure& failure) {
-  return error_response(kind_of(failure.code).http_status, code_name(failure.code), failure.message);
-}
 
 }  // namespace idlens::server::http

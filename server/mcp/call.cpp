@@ -102,10 +102,11 @@ void Call::report_progress(int done, int total, std::string_view message) const 
 
 bool Call::wait(std::chrono::milliseconds time) const { return request_.wait(time) == Channel::State::kOpen; }
 
-MethodOutcome run_rounds(const Request& request, const Json& arguments, const std::string& scope,
+MethodOutcome run_rounds(const Request& request, const Json& arguments, const std::string& target,
                          const RequestStateSealer& sealer,
                          const std::function<RoundOutcome(const Call&)>& round) {
   const bool is_modern = request.revision == Revision::kModern;
+  const std::string scope = target + '\n' + request.caller.owner;
   Call call(request, arguments);
   if (auto error = is_modern ? resume(call, request.params, scope, sealer) : std::nullopt) return *error;
   for (;;) {

@@ -32,8 +32,11 @@ class Call {
  public:
   Call(const Request& request, const Json& given) : arguments(given), request_(request) {}
 
+  [[nodiscard]] const Caller& caller() const { return request_.caller; }
   [[nodiscard]] bool can_show_form() const;
   [[nodiscard]] bool can_open_url() const;
+  /// Whether the client holds the call's state between rounds, so that another process can run the next.
+  [[nodiscard]] bool can_resume_elsewhere() const { return request_.revision == Revision::kModern; }
   [[nodiscard]] const Json& capabilities() const { return request_.capabilities; }
 
   /// The response to the elicitation of this name, or the error to return for a malformed one.
@@ -57,8 +60,8 @@ class Call {
 using RoundOutcome = std::variant<Result, NeedInput, RpcError>;
 
 /// Runs the round that the request stands at. A legacy client knows no rounds, so it is asked directly and
-/// every round runs here. `scope` names the method and the tool or prompt.
-MethodOutcome run_rounds(const Request& request, const Json& arguments, const std::string& scope,
+/// every round runs here. `target` names the method and the tool or prompt.
+MethodOutcome run_rounds(const Request& request, const Json& arguments, const std::string& target,
                          const RequestStateSealer& sealer,
                          const std::function<RoundOutcome(const Call&)>& round);
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "server/caller.h"
 #include "server/mcp/protocol.h"
 
 namespace idlens::server::mcp {
@@ -16,7 +17,7 @@ class Channel {
     kOpen,
     kCancelled,
     kDisconnected,  ///< In 2026-07-28 this is how HTTP cancels. Before, it is no cancellation.
-    kClosing,       ///< The server is stopping: finish the work, but wait for nothing.
+    kClosing,       ///< The server is stopping, or the credential has ended: wait for nothing more.
   };
 
   virtual ~Channel() = default;
@@ -38,6 +39,7 @@ struct Request {
   const Json& params;
   const Json& capabilities;
   Channel& channel;
+  const Caller& caller;
 
   [[nodiscard]] Channel::State wait(std::chrono::milliseconds time) const {
     const Channel::State state = channel.wait(time);

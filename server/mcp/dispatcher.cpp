@@ -2,7 +2,7 @@
 
 #include <typeinfo>
 
-#include "server/log.h"
+#include "server/telemetry/log.h"
 
 namespace idlens::server::mcp {
 namespace {
@@ -59,19 +59,14 @@ std::optional<RpcError> check_modern(const Json& message, const Json& meta, cons
       {{"supported", OrderedJson::array({name_of(Revision::kModern)})}, {"requested", meta[kVersionKey]}}};
 }
 
-std::string traceparent_of(const Json& meta, const MirroredHeaders* headers) {
-  const Json& in_body = member(meta, "traceparent");
-  if (is_short_string(in_body)) return in_body;
-  return headers != nullptr ? headers->traceparent.value_or("") : "";
-}
-
 /// Text from a request never reaches the log, so the method is named only once it has been run.
-void log_outcome(const std::string& method, const MethodOutcome& outcome, bool is_cancelled) {
+void describe_outcome(const std::string& method, const MethodOutcome& outcome, bool is_cancelled) {
   if (const auto* error = std::get_if<RpcError>(&outcome)) {
-    log_info("A request ended with error " + std::to_string(static_cast<int>(error->code)));
+    describe_request({{"rpc_error", static_cast<std::int64_t>(error->code)}});
   } else {
-    log_info(method + (is_cancelled ? " was cancelled" : " was answered"));
+    describe_request({{"rpc_method", method}});
   }
+  if (is_cancelled) describe_request({{"outcome", "cancelled"}});
 }
 
 OrderedJson server_capabilities(bool can_subscribe) {
@@ -89,7 +84,7 @@ Reply error_reply(const Json& id, const RpcError& error) {
   if (is_valid_id(id)) body["id"] = id;
   body["error"] = {{"code", error.code}, {"message", error.message}};
   if (!error.data.is_null()) body["error"]["data"] = error.data;
-  return {error.http_status, to_text(body)};
+  return {error.http_status, to_text(body), error.retry_after};
 }
 
 Dispatcher::Dispatcher(Application application, RequestStateSealer sealer)
@@ -113,9 +108,9 @@ Reply Dispatcher::handle(const Outcome<Json>& message, const Transport& transpor
   return is_batch ? handle_batch(json, transport) : handle_one(json, transport);
 }
 
-std::vector<std::string> Dispatcher::take_news(Session& session) const {
+std::vector<std::string> Dispatcher::take_news(Session& session, const Caller& caller) const {
   const std::lock_guard lock(session.mutex);
-  return resources_.take_news(session.watched);
+  return resources_.take_news(session.watched, caller);
 }
 
 Reply Dispatcher::handle_batch(const Json& batch, const Transport& transport) const {
@@ -135,12 +130,13 @@ Reply Dispatcher::handle_one(const Json& message, const Transport& transport) co
 
   const Json& params = member(message, "params");
   const Json& meta = member(params, "_meta");
-  const TraceScope trace(traceparent_of(meta, transport.headers));
+  if (const Json& trace = member(meta, "traceparent"); trace.is_string())
+    adopt_traceparent(trace.get_ref<const std::string&>());
   try {
     const auto& method = message["method"].get_ref<const std::string&>();
     const Revision revision = revision_of(message, transport);
     const Json capabilities = capabilities_of(meta, revision, transport.session);
-    const Request request{revision, id, params, capabilities, transport.channel};
+    const Request request{revision, id, params, capabilities, transport.channel, transport.caller};
     const bool is_modern = revision == Revision::kModern;
     const std::optional<RpcError> refusal =
         is_modern ? check_modern(message, meta, transport.headers) : std::nullopt;
@@ -149,16 +145,16 @@ Reply Dispatcher::handle_one(const Json& message, const Transport& transport) co
     // Only these take long enough to be cancelled, and asking costs a system call.
     const bool is_cancelled =
         (method == "tools/call" || method == "subscriptions/listen") && request.is_cancelled();
-    if (trace.is_valid()) log_outcome(method, outcome, is_cancelled);
+    describe_outcome(method, outcome, is_cancelled);
     if (is_cancelled) return {202, ""};
     if (auto* result = std::get_if<Result>(&outcome)) return result_reply(request, std::move(*result));
     auto& error = std::get<RpcError>(outcome);
-    // A legacy client takes any other status for a fault of the transport, and drops the message.
-    if (!is_modern) error.http_status = 200;
+    // A legacy client takes any other status for a fault of the transport, which only a call to wait is.
+    if (!is_modern && error.retry_after.count() == 0) error.http_status = 200;
     return error_reply(id, error);
   } catch (const std::exception& error) {
     // The type alone: a library's message may quote the data that it failed on.
-    log_error(std::string("A request failed with ") + typeid(error).name());
+    log_error("fault", std::string("A request failed with ") + typeid(error).name());
     return error_reply(id, {ErrorCode::kInternalError, 500, "The server failed on this request."});
   }
 }

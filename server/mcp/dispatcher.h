@@ -35,6 +35,7 @@ struct Session {
 /// HTTP has headers and no session. stdio has a session and no headers.
 struct Transport {
   Channel& channel;
+  const Caller& caller;
   const MirroredHeaders* headers = nullptr;
   Session* session = nullptr;
 };
@@ -42,6 +43,7 @@ struct Transport {
 struct Reply {
   int http_status;
   std::string body;  ///< Empty for a notification, and for a request that was cancelled.
+  std::chrono::seconds retry_after{};
 };
 
 /// `id` is left out unless it is a valid one.
@@ -55,7 +57,7 @@ class Dispatcher {
   /// `message` is what parse_json() made of the text.
   [[nodiscard]] Reply handle(const Outcome<Json>& message, const Transport& transport) const;
   /// The notifications that a legacy subscriber is due. Call it every kWatchInterval.
-  [[nodiscard]] std::vector<std::string> take_news(Session& session) const;
+  [[nodiscard]] std::vector<std::string> take_news(Session& session, const Caller& caller) const;
 
  private:
   [[nodiscard]] Reply handle_batch(const Json& batch, const Transport& transport) const;

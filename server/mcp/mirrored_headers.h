@@ -13,7 +13,6 @@ struct MirroredHeaders {
   std::optional<std::string> protocol_version;
   std::optional<std::string> method;
   std::optional<std::string> name;
-  std::optional<std::string> traceparent;  ///< Optional, and `_meta` overrides it.
 };
 
 /// An error unless each header that the request needs equals the body.

@@ -9,6 +9,7 @@
 #include <string>
 #include <variant>
 
+#include "server/failure.h"
 #include "server/json.h"
 
 namespace idlens::server::mcp {
@@ -41,6 +42,7 @@ enum class ErrorCode : std::int32_t {
   kHeaderMismatch = -32020,
   kMissingCapability = -32021,
   kUnsupportedVersion = -32022,
+  kTooManyRequests = 429,  ///< Our own, so outside the range that JSON-RPC reserves.
 };
 
 /// A JSON-RPC error, and the status that it gets where the transport is HTTP.
@@ -49,13 +51,30 @@ struct RpcError {
   int http_status;
   std::string message;
   OrderedJson data{};
+  std::chrono::seconds retry_after{};
 };
 
 inline RpcError invalid_params(std::string message) {
   return {ErrorCode::kInvalidParams, 200, std::move(message)};
 }
 
-inline RpcError busy(std::string message) { return {ErrorCode::kInternalError, 503, std::move(message)}; }
+/// For a failure of the server's, or one that passes with time: nothing that a model could mend.
+inline RpcError rpc_error_of(const Failure& failure) {
+  const FailureKind& kind = kind_of(failure.code);
+  RpcError error{kind.http_status == 429 ? ErrorCode::kTooManyRequests : ErrorCode::kInternalError,
+                 kind.http_status,
+                 failure.message,
+                 {{"code", kind.name}}};
+  if (kind.passes_with_time()) {
+    error.retry_after = failure.retry_after;
+    error.data["retry_after"] = failure.retry_after.count();
+  }
+  return error;
+}
+
+inline RpcError busy(std::string message) {
+  return rpc_error_of({Failure::Code::kUnavailable, std::move(message)});
+}
 
 struct Caching {
   std::chrono::milliseconds ttl;
@@ -74,13 +93,6 @@ struct Result {
 };
 
 using MethodOutcome = std::variant<Result, RpcError>;
-
-/// An object's member, or null when there is no such member or no object.
-inline const Json& member(const Json& object, const char* key) {
-  static const Json absent;
-  const auto found = object.find(key);
-  return found == object.end() ? absent : *found;
-}
 
 /// These are echoed, and an answer should stay small whatever was asked.
 inline bool is_short_string(const Json& value) {

@@ -33,7 +33,7 @@ Outcome<Json> RequestStateSealer::open(std::string_view token, std::string_view 
   const auto text = is_canonical ? key_.unseal(*sealed, context_of(scope, arguments)) : std::nullopt;
   if (!text) {
     return Failure{Failure::Code::kInvalidRequest,
-                   "requestState was altered, or belongs to a call with other arguments. Send it back "
+                   "requestState was altered, or belongs to another caller or other arguments. Send it back "
                    "unchanged with the original arguments, or call again without it."};
   }
   const Json content = Json::parse(*text);

@@ -19,7 +19,7 @@ class RequestStateSealer {
  public:
   RequestStateSealer(const storage::Key& master_key, storage::Clock clock);
 
-  /// `scope` names the method and its tool or prompt.
+  /// `scope` names the method, its tool or prompt, and the caller.
   [[nodiscard]] std::string seal(const Json& state, std::string_view scope, const Json& arguments) const;
   [[nodiscard]] Outcome<Json> open(std::string_view token, std::string_view scope,
                                    const Json& arguments) const;

@@ -5,7 +5,6 @@
 namespace idlens::server::mcp {
 namespace {
 
-constexpr int kMaxListeners = 64;
 constexpr std::size_t kMaxWatched = 100;
 constexpr int kIntervalsPerKeepAlive = 30;
 
@@ -27,7 +26,7 @@ std::optional<std::string_view> match(std::string_view pattern, std::string_view
 }
 
 RpcError error_of(const Failure& failure, const Request& request, const Json& uri) {
-  if (failure.code != Failure::Code::kNotFound) return {ErrorCode::kInternalError, 500, failure.message};
+  if (failure.code != Failure::Code::kNotFound) return rpc_error_of(failure);
   const bool is_modern = request.revision == Revision::kModern;
   return {is_modern ? ErrorCode::kInvalidParams : ErrorCode::kLegacyResourceNotFound,
           200,
@@ -52,14 +51,15 @@ Resources::Resources(std::vector<Resource> resources, std::vector<ResourceTempla
       template_listing_("resourceTemplates", templates_, page_size,
                         [](const ResourceTemplate& each) { return entry_of("uriTemplate", each.info); }) {}
 
-Outcome<std::pair<const ResourceInfo*, ResourceContent>> Resources::find(const std::string& uri) const {
+Outcome<std::pair<const ResourceInfo*, ResourceContent>> Resources::find(const std::string& uri,
+                                                                         const Caller& caller) const {
   for (const Resource& resource : resources_) {
     if (resource.info.uri == uri) return std::pair(&resource.info, resource.content);
   }
   for (const ResourceTemplate& each : templates_) {
     const std::optional<std::string_view> value = match(each.info.uri, uri);
     if (!value) continue;
-    Outcome<ResourceContent> content = each.read(*value);
+    Outcome<ResourceContent> content = each.read(*value, caller);
     if (const auto* failure = std::get_if<Failure>(&content)) return *failure;
     return std::pair(&each.info, std::get<ResourceContent>(std::move(content)));
   }
@@ -67,9 +67,9 @@ Outcome<std::pair<const ResourceInfo*, ResourceContent>> Resources::find(const s
                  "Unknown resource. resources/list and resources/templates/list give the URIs."};
 }
 
-bool Resources::is_gone(const std::string& uri) const {
+bool Resources::is_gone(const std::string& uri, const Caller& caller) const {
   for (const ResourceTemplate& each : templates_) {
-    if (const auto value = match(each.info.uri, uri)) return each.is_gone && each.is_gone(*value);
+    if (const auto value = match(each.info.uri, uri)) return each.is_gone && each.is_gone(*value, caller);
   }
   return false;
 }
@@ -77,7 +77,7 @@ bool Resources::is_gone(const std::string& uri) const {
 MethodOutcome Resources::read(const Request& request) const {
   const Json& uri = member(request.params, "uri");
   if (!is_short_string(uri)) return no_uri();
-  const auto found = find(uri);
+  const auto found = find(uri, request.caller);
   if (const auto* failure = std::get_if<Failure>(&found)) return error_of(*failure, request, uri);
   const auto& [info, content] = std::get<0>(found);
   const OrderedJson item{{"uri", uri},
@@ -98,16 +98,17 @@ MethodOutcome Resources::subscribe(const Request& request, Watched& watched) con
   const Json& uri = member(request.params, "uri");
   if (!is_short_string(uri)) return no_uri();
   if (watched.size() >= kMaxWatched) return too_many_uris();
-  const auto found = find(uri);
+  const auto found = find(uri, request.caller);
   if (const auto* failure = std::get_if<Failure>(&found)) return error_of(*failure, request, uri);
   watched.insert(uri.get<std::string>());
   return Result{"{}"};
 }
 
-std::vector<std::string> Resources::take_news(Watched& watched, const OrderedJson& meta) const {
+std::vector<std::string> Resources::take_news(Watched& watched, const Caller& caller,
+                                              const OrderedJson& meta) const {
   std::vector<std::string> news;
   std::erase_if(watched, [&](const std::string& uri) {
-    if (!is_gone(uri)) return false;
+    if (!is_gone(uri, caller)) return false;
     OrderedJson params{{"uri", uri}};
     if (!meta.is_null()) params["_meta"] = meta;
     news.push_back(notification("notifications/resources/updated", params));
@@ -126,12 +127,16 @@ MethodOutcome Resources::listen(const Request& request) const {
   Watched watched;
   for (const Json& uri : uris) {
     if (!is_short_string(uri)) return no_uri();
-    if (!std::holds_alternative<Failure>(find(uri))) watched.insert(uri.get<std::string>());
+    const auto found = find(uri, request.caller);
+    const auto* failure = std::get_if<Failure>(&found);
+    if (failure == nullptr)
+      watched.insert(uri.get<std::string>());
+    else if (kind_of(failure->code).passes_with_time())
+      return rpc_error_of(*failure);
   }
 
-  const auto leave = [](std::atomic<int>* count) { --*count; };
-  const std::unique_ptr<std::atomic<int>, decltype(leave)> place(&listeners_, leave);
-  if (++listeners_ > kMaxListeners) return busy("The server is busy: too many subscriptions are open.");
+  const Places::Place place = listeners_.take(request.caller.owner);
+  if (!place) return busy("The server is busy: too many subscriptions are open.");
 
   // No list ever changes, so only resources are honoured.
   const OrderedJson meta{{kSubscriptionKey, request.id}};
@@ -140,7 +145,7 @@ MethodOutcome Resources::listen(const Request& request) const {
   request.channel.send(notification("notifications/subscriptions/acknowledged",
                                     {{"notifications", honoured}, {"_meta", meta}}));
   for (std::int64_t tick = 1; request.wait(kWatchInterval) == Channel::State::kOpen; ++tick) {
-    for (const std::string& message : take_news(watched, meta)) request.channel.send(message);
+    for (const std::string& message : take_news(watched, request.caller, meta)) request.channel.send(message);
     if (tick % kIntervalsPerKeepAlive == 0) request.channel.keep_alive();
   }
   return Result{.json = "{}", .meta = meta};

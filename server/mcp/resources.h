@@ -1,7 +1,6 @@
 // The resource methods, and subscriptions to resources.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <set>
 #include <string_view>
@@ -10,6 +9,7 @@
 #include "server/failure.h"
 #include "server/mcp/channel.h"
 #include "server/mcp/listing.h"
+#include "server/places.h"
 
 namespace idlens::server::mcp {
 
@@ -35,9 +35,9 @@ struct Resource {
 /// Its functions are called on many threads at once, with the value of the URI's one {variable}.
 struct ResourceTemplate {
   ResourceInfo info;
-  std::function<Outcome<ResourceContent>(std::string_view)> read;
-  /// Empty for resources that never go away.
-  std::function<bool(std::string_view)> is_gone{};
+  std::function<Outcome<ResourceContent>(std::string_view, const Caller&)> read;
+  /// Empty for resources that never go away. One that is another caller's counts as gone.
+  std::function<bool(std::string_view, const Caller&)> is_gone{};
   std::vector<std::string> suggestions{};  ///< For completion/complete.
 };
 
@@ -65,17 +65,19 @@ class Resources {
   /// The legacy resources/subscribe.
   [[nodiscard]] MethodOutcome subscribe(const Request& request, Watched& watched) const;
   /// Takes the URIs that have gone out of `watched`, and gives a notification for each.
-  [[nodiscard]] std::vector<std::string> take_news(Watched& watched, const OrderedJson& meta = {}) const;
+  [[nodiscard]] std::vector<std::string> take_news(Watched& watched, const Caller& caller,
+                                                   const OrderedJson& meta = {}) const;
 
  private:
-  [[nodiscard]] Outcome<std::pair<const ResourceInfo*, ResourceContent>> find(const std::string& uri) const;
-  [[nodiscard]] bool is_gone(const std::string& uri) const;
+  [[nodiscard]] Outcome<std::pair<const ResourceInfo*, ResourceContent>> find(const std::string& uri,
+                                                                              const Caller& caller) const;
+  [[nodiscard]] bool is_gone(const std::string& uri, const Caller& caller) const;
 
   std::vector<Resource> resources_;
   std::vector<ResourceTemplate> templates_;
   Listing listing_;
   Listing template_listing_;
-  mutable std::atomic<int> listeners_ = 0;
+  mutable Places listeners_{{.each = 64, .all = 512}};
 };
 
 }  // namespace idlens::server::mcp

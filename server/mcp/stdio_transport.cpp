@@ -11,6 +11,7 @@
 #include "server/json_parser.h"
 #include "server/mcp/dispatcher.h"
 #include "server/mcp/line_reader.h"
+#include "server/telemetry/log.h"
 #include "storage/file_descriptor.h"
 
 namespace idlens::server::mcp {
@@ -141,7 +142,7 @@ class StdioServer {
       }
       if (steady_clock::now() - last_news < kWatchInterval) continue;
       last_news = steady_clock::now();
-      for (std::string& news : dispatcher_.take_news(session_)) client_.write(std::move(news));
+      for (std::string& news : dispatcher_.take_news(session_, caller_)) client_.write(std::move(news));
     }
   }
 
@@ -180,7 +181,11 @@ class StdioServer {
   }
 
   void answer(Pending& request) {
-    Reply reply = dispatcher_.handle(request.message, {.channel = request, .session = &session_});
+    begin_request();
+    describe_request({{"caller", caller_.name}});
+    Reply reply =
+        dispatcher_.handle(request.message, {.channel = request, .caller = caller_, .session = &session_});
+    end_request();
     if (reply.body.empty()) return;
     client_.write(std::move(reply.body));
     if (request.envelope_member("method") == "subscriptions/listen" && reply.http_status == 200 &&
@@ -194,6 +199,7 @@ class StdioServer {
   const Dispatcher& dispatcher_;
   std::size_t max_bytes_;
   Client client_{take_standard_output()};
+  const Caller caller_{.proof = Caller::Proof::kProcess};
   Session session_;
   std::list<Running> running_;  // Last, so that the threads end before the rest goes.
 };

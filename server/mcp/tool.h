@@ -16,7 +16,7 @@ struct ToolResult {
   OrderedJson blocks = OrderedJson::array();  ///< Further content, such as images. It follows the data.
 };
 
-/// A Failure is a result that the model reads.
+/// A Failure is a result that the model reads, unless it passes with time.
 using ToolOutcome = std::variant<ToolResult, NeedInput, Failure, RpcError>;
 
 /// A tool's name, schemas and handler, which together give both its listing and its validation.
@@ -29,6 +29,7 @@ struct Tool {
   OrderedJson output_schema;
   /// Called on many threads at once, with arguments that fit the input schema.
   std::function<ToolOutcome(const Call&)> handler;
+  bool is_for_anonymous = true;  ///< Otherwise such a caller neither sees it nor can call it.
 };
 
 }  // namespace idlens::server::mcp

@@ -51,23 +51,33 @@ Result complete_result(const ToolResult& result, bool is_structured) {
 
 }  // namespace
 
-Toolbox::Toolbox(std::vector<Tool> tools, std::size_t page_size)
-    : tools_(std::move(tools)),
-      listing_("tools", tools_, page_size, [](const Tool& tool) { return entry_of(tool, true); }),
-      listing_without_output_("tools", tools_, page_size,
-                              [](const Tool& tool) { return entry_of(tool, false); }) {
-  for (const Tool& tool : tools_) inputs_.emplace_back(tool.input_schema);
+Toolbox::Toolbox(std::vector<Tool> tools, std::size_t page_size) : tools_(std::move(tools)) {
+  std::array<std::vector<const Tool*>, 2> offered;
+  for (const Tool& tool : tools_) {
+    inputs_.emplace_back(tool.input_schema);
+    offered[0].push_back(&tool);
+    if (tool.is_for_anonymous) offered[1].push_back(&tool);
+  }
+  for (const int is_anonymous : {0, 1}) {
+    for (const int with_output : {0, 1}) {
+      listings_[is_anonymous][with_output] =
+          Listing("tools", offered[is_anonymous], page_size,
+                  [&](const Tool* tool) { return entry_of(*tool, with_output != 0); });
+    }
+  }
 }
 
 MethodOutcome Toolbox::list(const Request& request) const {
-  return (has_structured_output(request) ? listing_ : listing_without_output_).page(request.params);
+  return listings_[request.caller.is_anonymous() ? 1 : 0][has_structured_output(request) ? 1 : 0].page(
+      request.params);
 }
 
 MethodOutcome Toolbox::call(const Request& request, const RequestStateSealer& sealer) const {
   const Json& name = member(request.params, "name");
   const auto tool =
       std::find_if(tools_.begin(), tools_.end(), [&](const Tool& each) { return name == each.name; });
-  if (tool == tools_.end()) return invalid_params("Unknown tool. tools/list gives the names.");
+  if (tool == tools_.end() || (request.caller.is_anonymous() && !tool->is_for_anonymous))
+    return invalid_params("Unknown tool. tools/list gives the names.");
 
   const Json& arguments = arguments_of(request);
   if (!arguments.is_object()) return invalid_params("params.arguments must be an object.");
@@ -84,7 +94,7 @@ MethodOutcome Toolbox::call(const Request& request, const RequestStateSealer& se
                       if (auto* need = std::get_if<NeedInput>(&outcome)) return std::move(*need);
                       if (auto* error = std::get_if<RpcError>(&outcome)) return std::move(*error);
                       const auto& failure = std::get<Failure>(outcome);
-                      if (failure.code == Failure::Code::kBusy) return busy(failure.message);
+                      if (kind_of(failure.code).passes_with_time()) return rpc_error_of(failure);
                       return error_result(failure.message);
                     });
 }

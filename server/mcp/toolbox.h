@@ -1,6 +1,7 @@
 // tools/list and tools/call.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "server/mcp/listing.h"
@@ -20,8 +21,8 @@ class Toolbox {
  private:
   std::vector<Tool> tools_;
   std::vector<ObjectSchema> inputs_;
-  Listing listing_;
-  Listing listing_without_output_;
+  /// By whether the caller is anonymous, then by whether the revision has output schemas.
+  std::array<std::array<Listing, 2>, 2> listings_;
 };
 
 }  // namespace idlens::server::mcp

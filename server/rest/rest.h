@@ -1,12 +1,24 @@
-// The HTTP interface for programs that do not speak MCP.
+// The HTTP interface for programs that do not speak MCP. The service must outlive the routes.
 #pragma once
 
+#include <functional>
+
 #include "server/http/route.h"
-#include "server/scan/scan_order.h"
+
+namespace idlens::server {
+struct Service;
+}
 
 namespace idlens::server::rest {
 
-/// /v1/scans, /healthz and /readyz. What they are given must outlive them.
-http::Routes routes(ScanService& service, ScanOrders& orders);
+/// /v1/scans and /v1/usage.
+http::Routes scan_routes(Service& service);
+
+/// /healthz, /readyz and /metrics. With no `metrics_key`, any caller on this machine may read the metrics.
+http::Routes status_routes(Service& service, std::function<std::size_t()> open_connections,
+                           const std::string& metrics_key);
+
+/// /openapi.json, which describes those routes and the uploads.
+http::Route openapi_route(const Service& service);
 
 }  // namespace idlens::server::rest

@@ -98,7 +98,7 @@ mcp::ResourceTemplate manual_template() {
                         fmt::format("The manual's pages are: {}.", fmt::join(slugs, ", "))};
   return {
       .info = {uri_of("{page}"), "manual", "The manual", "A page of the idlens manual, by name", kMarkdown},
-      .read = [no_page](std::string_view) { return Failure(no_page); },
+      .read = [no_page](std::string_view, const Caller&) { return Failure(no_page); },
       .suggestions = std::move(slugs)};
 }
 

@@ -66,7 +66,7 @@ std::optional<mcp::ToolOutcome> Retake::resume(ScanOrder& order, const mcp::Obje
 
   order.replay = {state_["replay"][0], state_["replay"][1]};
   for (std::size_t index = 0; index < order.images.size(); ++index) {
-    const Json& photo = mcp::member(mcp::member(state_, "photos"), kImageNames.at(index));
+    const Json& photo = member(member(state_, "photos"), kImageNames.at(index));
     if (!photo.is_null())
       order.images[index] = {photo[0].get<Way>(), photo[1].get_ref<const std::string&>(), {}};
   }
@@ -74,8 +74,8 @@ std::optional<mcp::ToolOutcome> Retake::resume(ScanOrder& order, const mcp::Obje
 }
 
 void Retake::take_form_answer(const mcp::Answer& answer) {
-  const Json& choice = mcp::member(answer.content, "choice");
-  const std::string path = context_.roots.empty() ? "" : answer.content.value("image_path", "");
+  const Json& choice = member(answer.content, "choice");
+  const std::string path = context_.service.roots.empty() ? "" : answer.content.value("image_path", "");
   if (choice == "keep") {
     wish_ = Wish::kKeep;
   } else if (!path.empty()) {
@@ -88,16 +88,18 @@ void Retake::take_form_answer(const mcp::Answer& answer) {
 bool Retake::await_photo() {
   const std::string id = state_["awaited"];
   for (const auto deadline = std::chrono::steady_clock::now() + kWaitPerRound;;) {
-    const Outcome<storage::Upload> found = context_.service.find_upload(id);
+    const Outcome<storage::Upload> found = context_.service.uploads.find(call_.caller(), id);
     const auto* upload = std::get_if<storage::Upload>(&found);
     if (upload != nullptr && upload->has_file) {
       replace_photo(Way::kUpload, id);
       return true;
     }
     // The page's own way to keep the first photo is to delete the upload.
-    if (upload == nullptr || !call_.wait(kWaitStep)) break;
-    if (std::chrono::steady_clock::now() < deadline) continue;
-    if (has_rounds_left()) return false;
+    if (upload == nullptr && std::get<Failure>(found).code == Failure::Code::kUploadGone) break;
+    // A server that is stopping ends the round, and the client goes on with another replica.
+    const bool may_wait = call_.wait(kWaitStep);
+    if (may_wait && std::chrono::steady_clock::now() < deadline) continue;
+    if (has_rounds_left() && (may_wait || call_.can_resume_elsewhere())) return false;
     break;
   }
   wish_ = Wish::kKeep;
@@ -124,9 +126,13 @@ std::optional<mcp::NeedInput> Retake::ask(const OrderedJson& retake, const ScanO
 
   // The camera comes first: a form cannot carry a photo.
   OrderedJson question;
-  const Outcome<std::string> site = call_.can_open_url() ? context_.site() : Failure{};
-  const auto upload =
-      std::holds_alternative<std::string>(site) ? context_.service.create_upload(advice) : Failure{};
+  // The page asks for the caller's credential, and a person seldom sees the token that their client holds.
+  const bool prefers_form = call_.caller().proof == Caller::Proof::kToken && call_.can_show_form();
+  const Outcome<std::string> site =
+      call_.can_open_url() && !prefers_form ? context_.site(call_.caller()) : Failure{};
+  const auto upload = std::holds_alternative<std::string>(site)
+                          ? context_.service.uploads.create(call_.caller(), advice)
+                          : Failure{};
   if (const auto* made = std::get_if<storage::Upload>(&upload)) {
     state_["awaited"] = made->id;
     state_["uploads"].push_back(made->id);
@@ -134,8 +140,8 @@ std::optional<mcp::NeedInput> Retake::ask(const OrderedJson& retake, const ScanO
         advice + " Open the link to take a new photo, or decline to keep the partial result.",
         std::get<std::string>(site) + web::kCapturePath + made->id);
   } else if (call_.can_show_form()) {
-    question =
-        mcp::form_request(advice + " Retake the photo, or keep the partial result?", form(context_.roots));
+    question = mcp::form_request(advice + " Retake the photo, or keep the partial result?",
+                                 form(context_.service.roots));
   } else {
     return std::nullopt;
   }
@@ -150,7 +156,8 @@ std::optional<mcp::NeedInput> Retake::ask(const OrderedJson& retake, const ScanO
 }
 
 void Retake::clean_up() {
-  for (const Json& id : state_["uploads"]) context_.service.erase_upload(id.get_ref<const std::string&>());
+  for (const Json& id : state_["uploads"])
+    context_.service.uploads.erase(call_.caller(), id.get_ref<const std::string&>());
 }
 
 }  // namespace idlens::server

@@ -77,21 +77,22 @@ int steps_of(const ScanOrder& order) { return static_cast<int>(order.images.size
 
 mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context,
                                std::vector<ImageInput> images, const mcp::ObjectSchema& answer_schema) {
-  ScanOrder order = context.orders.order(std::move(images), call.arguments);
+  ScanOrder order = context.service.orders.order(call.caller(), std::move(images), call.arguments);
   order.is_cancelled = [&] { return call.is_cancelled(); };
+  // Not before: the first report begins a stream, after which HTTP cannot say 429.
+  order.on_admitted = [&] { call.report_progress(0, steps_of(order), "Waiting to be read"); };
   order.on_reading = [&](int image) {
     call.report_progress(1 + image, steps_of(order),
                          image == 0 ? "Reading the image" : "Reading the other side");
   };
   if (call.state.is_null() && call.arguments.contains("idempotency_key")) {
-    auto earlier = context.orders.find_earlier(order, call.arguments.value("idempotency_key", ""));
+    auto earlier = context.service.orders.find_earlier(order, call.arguments.value("idempotency_key", ""));
     if (earlier) return summarised(std::move(*earlier));
   }
   Retake retake(call, context);
   if (auto ending = retake.resume(order, answer_schema)) return std::move(*ending);
 
-  call.report_progress(0, steps_of(order), "Waiting to be read");
-  Outcome<OrderedJson> outcome = context.orders.read(order);
+  Outcome<OrderedJson> outcome = context.service.orders.read(order);
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
   auto& result = std::get<OrderedJson>(outcome);
   if (!result["retake"].is_null()) {
@@ -100,18 +101,20 @@ mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context
   }
 
   call.report_progress(steps_of(order) - 1, steps_of(order), "Finishing");
-  outcome = context.orders.finish(order, std::move(result));
-  retake.clean_up();
+  outcome = context.service.orders.finish(order, std::move(result));
+  // After a failure the round can be repeated, with the same photos.
+  if (std::holds_alternative<OrderedJson>(outcome)) retake.clean_up();
   return summarised(std::move(outcome), order.request, order.images.size() > 1);
 }
 
-mcp::ToolOutcome create_upload(const ToolContext& context) {
-  const Outcome<std::string> site = context.site();
+mcp::ToolOutcome create_upload(const Caller& caller, const ToolContext& context) {
+  const Outcome<std::string> site = context.site(caller);
   if (const auto* failure = std::get_if<Failure>(&site)) return *failure;
-  const Outcome<storage::Upload> made = context.service.create_upload("");
+  const Outcome<storage::Upload> made = context.service.uploads.create(caller, "");
   if (const auto* failure = std::get_if<Failure>(&made)) return *failure;
   const auto& upload = std::get<storage::Upload>(made);
-  const std::string url = std::get<std::string>(site) + web::kUploadPath + upload.id;
+  const std::string url = std::get<std::string>(site) + web::kUploadPath +
+                          (caller.has_credential() ? context.service.uploads.ticket(upload.id) : upload.id);
   return mcp::ToolResult{
       "Run: curl -T FILE " + url +
           "\nWith no shell or no file, ask the user to open capture_url. Then call "
@@ -133,15 +136,15 @@ OrderedJson adds_only(bool reaches_outside) {
 }  // namespace
 
 mcp::Tool scan_document_tool(const ToolContext& context) {
-  const std::vector<WayIn> ways = ways_in(context.roots);
+  const std::vector<WayIn> ways = ways_in(context.service.roots);
   // A missing field is no protocol error: the tool asks again.
-  OrderedJson form = Retake::form(context.roots);
+  OrderedJson form = Retake::form(context.service.roots);
   form.erase("required");
   return {.name = "scan_document",
           .title = "Scan an identity document",
-          .description = description(context.roots),
+          .description = description(context.service.roots),
           .annotations = adds_only(true),
-          .input_schema = input_schema(ways, context.orders),
+          .input_schema = input_schema(ways, context.service.orders),
           .output_schema = result_schema(),
           .handler = [&context, ways,
                       answer_schema = mcp::ObjectSchema(form)](const mcp::Call& call) -> mcp::ToolOutcome {
@@ -166,7 +169,7 @@ mcp::Tool create_upload_tool(const ToolContext& context) {
             "expires_at": {"type": "string"}
           })",
                                          {"upload_id", "upload_url", "capture_url", "expires_at"}),
-          .handler = [&context](const mcp::Call&) { return create_upload(context); }};
+          .handler = [&context](const mcp::Call& call) { return create_upload(call.caller(), context); }};
 }
 
 }  // namespace idlens::server

@@ -1,4 +1,5 @@
 // The tools and the resource that need no image.
+#include "server/scan/result.h"
 #include "server/scan/result_schema.h"
 #include "server/tools/summary.h"
 #include "server/tools/tools.h"
@@ -6,7 +7,6 @@
 namespace idlens::server {
 namespace {
 
-constexpr int kDefaultListLength = 20;
 /// A cache does not hear of a deletion, so this is also how long it may show a deleted scan.
 constexpr std::chrono::seconds kLongestScanTtl{60};
 
@@ -28,6 +28,15 @@ OrderedJson result_outline() {
   return outline;
 }
 
+Outcome<OrderedJson> parse_zone(std::string_view zone_text) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::chrono::sys_seconds now = storage::system_now();
+  const auto text = mrz::parse_text(zone_text, day_of(now));
+  if (const auto* error = std::get_if<mrz::TextError>(&text))
+    return Failure{Failure::Code::kInvalidRequest, error->message};
+  return result_of(std::get<mrz::ParsedText>(text), {now, std::chrono::steady_clock::now() - start});
+}
+
 mcp::ToolOutcome plain(const Outcome<OrderedJson>& outcome) {
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
   return mcp::ToolResult{"", to_text(std::get<OrderedJson>(outcome))};
@@ -35,7 +44,7 @@ mcp::ToolOutcome plain(const Outcome<OrderedJson>& outcome) {
 
 }  // namespace
 
-mcp::Tool get_scan_tool(ScanService& service) {
+mcp::Tool get_scan_tool(Service& service) {
   return {
       .name = "get_scan",
       .title = "Get a stored scan",
@@ -43,12 +52,14 @@ mcp::Tool get_scan_tool(ScanService& service) {
       .annotations = read_only(),
       .input_schema = scan_id_schema(),
       .output_schema = result_outline(),
-      .handler = [&service](const mcp::Call& call) {
-        return summarised_text(service.get(scan_id_of(call)));
+      .handler = [&service](const mcp::Call& call) -> mcp::ToolOutcome {
+        Outcome<KeptScan> scan = service.scans.get(call.caller(), scan_id_of(call));
+        if (const auto* failure = std::get_if<Failure>(&scan)) return *failure;
+        return summarised_text(std::move(std::get<KeptScan>(scan).json));
       }};
 }
 
-mcp::Tool delete_scan_tool(ScanService& service) {
+mcp::Tool delete_scan_tool(Service& service) {
   return {.name = "delete_scan",
           .title = "Delete a stored scan",
           .description = "Erases a stored scan for good.",
@@ -60,59 +71,43 @@ mcp::Tool delete_scan_tool(ScanService& service) {
           .output_schema = closed_object(R"({"id": {"type": "string"}, "deleted": {"type": "boolean"}})",
                                          {"id", "deleted"}),
           .handler = [&service](const mcp::Call& call) -> mcp::ToolOutcome {
-            if (const auto failure = service.erase(scan_id_of(call))) return *failure;
+            if (const auto failure = service.scans.erase(call.caller(), scan_id_of(call))) return *failure;
             return mcp::ToolResult{"The scan was deleted.",
                                    to_text({{"id", scan_id_of(call)}, {"deleted", true}})};
           }};
 }
 
-mcp::Tool list_scans_tool(ScanService& service) {
-  OrderedJson input = closed_object(R"({
-    "limit": {"type": "integer", "minimum": 1, "maximum": 100},
-    "cursor": {"type": "string", "maxLength": 256, "description": "The last page's next_cursor"}
-  })");
-  input["properties"]["limit"]["default"] = kDefaultListLength;
+mcp::Tool list_scans_tool(Service& service) {
+  OrderedJson input = closed_object("{}");
+  input["properties"] = list_parameter_schemas();
   return {
       .name = "list_scans",
       .title = "List stored scans",
       .description = "Lists stored scans, the latest first, with no document data. Give an id to get_scan.",
       .annotations = read_only(),
       .input_schema = std::move(input),
-      .output_schema = closed_object(R"({
-            "scans": {"type": "array", "items": {"type": "object", "properties": {
-              "id": {"type": "string"},
-              "status": {"type": "string"},
-              "duration_ms": {"type": "number"},
-              "reference": {"type": ["string", "null"]},
-              "created_at": {"type": "string"},
-              "expires_at": {"type": "string"}
-            }}},
-            "next_cursor": {"type": ["string", "null"]}
-          })",
-                                     {"scans", "next_cursor"}),
-      .handler = [&service](const mcp::Call& call) {
-        return plain(service.list(call.arguments.value("cursor", ""),
-                                  call.arguments.value("limit", kDefaultListLength)));
-      }};
+      .output_schema = list_schema(),
+      .handler =
+          [&service](const mcp::Call& call) {
+            return plain(service.scans.list(call.caller(), call.arguments.value("cursor", ""),
+                                            call.arguments.value("limit", kDefaultListLength)));
+          },
+      // It would hand every id to anyone on the machine.
+      .is_for_anonymous = false};
 }
 
-mcp::Tool check_balance_tool(ScanService& service) {
-  return {.name = "check_balance",
-          .title = "Check usage",
-          .description = "Counts this month's scans. quota and remaining are null when there is no limit.",
-          .annotations = read_only(),
-          .input_schema = closed_object("{}"),
-          .output_schema = closed_object(R"({
-            "period": {"type": "object", "properties": {"start": {"type": "string"}, "end": {"type": "string"}}},
-            "scans": {"type": "object", "properties": {"total": {"type": "integer"}, "by_status": {"type": "object"}}},
-            "quota": {"type": ["integer", "null"]},
-            "remaining": {"type": ["integer", "null"]}
-          })",
-                                         {"period", "scans", "quota", "remaining"}),
-          .handler = [&service](const mcp::Call&) { return plain(service.usage()); }};
+mcp::Tool check_balance_tool(Service& service) {
+  return {
+      .name = "check_balance",
+      .title = "Check usage",
+      .description = "Counts this month's scans. quota and remaining are null when there is no limit.",
+      .annotations = read_only(),
+      .input_schema = closed_object("{}"),
+      .output_schema = usage_schema(),
+      .handler = [&service](const mcp::Call& call) { return plain(service.allowance.usage(call.caller())); }};
 }
 
-mcp::Tool parse_mrz_tool(ScanService& service) {
+mcp::Tool parse_mrz_tool() {
   return {.name = "parse_mrz",
           .title = "Parse MRZ text",
           .description =
@@ -122,29 +117,23 @@ mcp::Tool parse_mrz_tool(ScanService& service) {
           .input_schema = closed_object(
               R"({"text": {"type": "string", "description": "The lines full of <<<"}})", {"text"}),
           .output_schema = result_outline(),
-          .handler = [&service](const mcp::Call& call) {
-            return summarised(service.parse(call.arguments["text"].get_ref<const std::string&>()));
+          .handler = [](const mcp::Call& call) {
+            return summarised(parse_zone(call.arguments["text"].get_ref<const std::string&>()));
           }};
 }
 
-mcp::ResourceTemplate scan_template(ScanService& service) {
+mcp::ResourceTemplate scan_template(Service& service) {
   return {.info = {"idlens://scans/{scan_id}", "scan", "A stored scan",
                    "The result of a scan, until it expires or is deleted", "application/json"},
-          .read = [&service](std::string_view id) -> Outcome<mcp::ResourceContent> {
-            const Outcome<std::string> scan = service.get(id);
-            if (const auto* failure = std::get_if<Failure>(&scan)) return *failure;
-            const Outcome<std::chrono::seconds> left = service.time_left(id);
-            if (const auto* failure = std::get_if<Failure>(&left)) return *failure;
+          .read = [&service](std::string_view id, const Caller& caller) -> Outcome<mcp::ResourceContent> {
+            Outcome<KeptScan> found = service.scans.get(caller, id);
+            if (const auto* failure = std::get_if<Failure>(&found)) return *failure;
+            auto& scan = std::get<KeptScan>(found);
             return mcp::ResourceContent{
-                std::get<std::string>(scan),
-                {.ttl = std::min(std::get<0>(left), kLongestScanTtl), .is_public = false}};
+                std::move(scan.json), {.ttl = std::min(scan.time_left, kLongestScanTtl), .is_public = false}};
           },
-          .is_gone =
-              [&service](std::string_view id) {
-                const Outcome<std::chrono::seconds> left = service.time_left(id);
-                const auto* failure = std::get_if<Failure>(&left);
-                return failure != nullptr && failure->code == Failure::Code::kNotFound;
-              }};
+          .is_gone = [&service](std::string_view id,
+                                const Caller& caller) { return service.scans.is_gone(caller, id); }};
 }
 
 }  // namespace idlens::server

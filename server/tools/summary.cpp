@@ -127,9 +127,7 @@ mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& req
   return result;
 }
 
-mcp::ToolOutcome summarised_text(Outcome<std::string> outcome) {
-  if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
-  auto& text = std::get<std::string>(outcome);
+mcp::ToolOutcome summarised_text(std::string text) {
   return mcp::ToolResult{summary_of(text, false), std::move(text)};
 }
 

@@ -11,6 +11,6 @@ mcp::ToolOutcome summarised(Outcome<OrderedJson> outcome, const ScanRequest& req
                             bool has_back = false);
 
 /// The same for a stored result, which has no images.
-mcp::ToolOutcome summarised_text(Outcome<std::string> outcome);
+mcp::ToolOutcome summarised_text(std::string text);
 
 }  // namespace idlens::server

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "server/telemetry/log.h"
+#include "server/telemetry/metrics.h"
+
 namespace idlens::server {
 namespace {
 
@@ -23,6 +26,23 @@ void add_next_steps(mcp::Tool& tool) {
   };
 }
 
+std::string_view name_of(const mcp::ToolOutcome& outcome) {
+  if (const auto* failure = std::get_if<Failure>(&outcome)) return code_name(failure->code);
+  if (std::holds_alternative<mcp::RpcError>(outcome)) return code_name(Failure::Code::kInvalidRequest);
+  return std::holds_alternative<mcp::NeedInput>(outcome) ? "input_required" : "done";
+}
+
+void add_telemetry(mcp::Tool& tool) {
+  tool.handler = [handler = std::move(tool.handler), name = tool.name](const mcp::Call& call) {
+    describe_request({{"tool", name}});
+    mcp::ToolOutcome outcome = handler(call);
+    if (const auto* failure = std::get_if<Failure>(&outcome))
+      describe_request({{"error", code_name(failure->code)}});
+    metrics::count_tool_call(name, name_of(outcome));
+    return outcome;
+  };
+}
+
 }  // namespace
 
 OrderedJson closed_object(const char* properties, std::initializer_list<const char*> required) {
@@ -33,14 +53,19 @@ OrderedJson closed_object(const char* properties, std::initializer_list<const ch
 }
 
 mcp::Application mcp_application(const ToolContext& context) {
-  ScanService& service = context.service;
-  std::vector<mcp::Tool> tools{scan_document_tool(context), get_scan_tool(service),
-                               delete_scan_tool(service),   list_scans_tool(service),
-                               check_balance_tool(service), search_docs_tool(),
-                               parse_mrz_tool(service),     create_upload_tool(context)};
-  if (!context.may_list_scans)
-    std::erase_if(tools, [](const mcp::Tool& tool) { return tool.name == "list_scans"; });
-  for (mcp::Tool& tool : tools) add_next_steps(tool);
+  Service& service = context.service;
+  std::vector<mcp::Tool> tools{scan_document_tool(context),
+                               get_scan_tool(service),
+                               delete_scan_tool(service),
+                               list_scans_tool(service),
+                               check_balance_tool(service),
+                               search_docs_tool(),
+                               parse_mrz_tool(),
+                               create_upload_tool(context)};
+  for (mcp::Tool& tool : tools) {
+    add_next_steps(tool);
+    add_telemetry(tool);
+  }
   return {.name = "idlens",
           .version = IDLENS_VERSION,
           .instructions = kInstructions,

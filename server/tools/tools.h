@@ -5,30 +5,26 @@
 #include <string>
 
 #include "server/mcp/dispatcher.h"
-#include "server/scan/scan_order.h"
+#include "server/service/service.h"
 
 namespace idlens::server {
 
 /// What the tools work with. It must outlive them.
 struct ToolContext {
-  ScanService& service;
-  ScanOrders& orders;
-  const ImageRoots& roots;
-  /// The URL, with no path, at which uploads and the capture page are served.
-  std::function<Outcome<std::string>()> site;
-  /// Without credentials, a list over HTTP would hand every id to anyone on the machine.
-  bool may_list_scans = false;
+  Service& service;
+  /// The URL, with no path, at which a caller reaches uploads and the capture page.
+  std::function<Outcome<std::string>(const Caller&)> site = [](const Caller& caller) { return caller.site; };
 };
 
 mcp::Tool scan_document_tool(const ToolContext& context);
 mcp::Tool create_upload_tool(const ToolContext& context);
 
-mcp::Tool get_scan_tool(ScanService& service);
-mcp::Tool delete_scan_tool(ScanService& service);
-mcp::Tool list_scans_tool(ScanService& service);
-mcp::Tool check_balance_tool(ScanService& service);
-mcp::Tool parse_mrz_tool(ScanService& service);
-mcp::ResourceTemplate scan_template(ScanService& service);
+mcp::Tool get_scan_tool(Service& service);
+mcp::Tool delete_scan_tool(Service& service);
+mcp::Tool list_scans_tool(Service& service);
+mcp::Tool check_balance_tool(Service& service);
+mcp::Tool parse_mrz_tool();
+mcp::ResourceTemplate scan_template(Service& service);
 
 mcp::Tool search_docs_tool();
 std::vector<mcp::Resource> manual_resources();

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "server/embedded_files.h"
+#include "server/json.h"
+#include "server/manual/manual.h"
 
 namespace idlens::server::web {
 namespace {
@@ -17,57 +19,87 @@ const char* type_of(std::string_view name) {
   return name.ends_with(".svg") ? "image/svg+xml" : "text/html; charset=utf-8";
 }
 
-Response file_response(std::string_view name, int status = 200) {
+Outcome<Response> file_response(std::string_view name, int status = 200) {
   for (const EmbeddedFile& file : web_files()) {
-    if (file.name == name) return {status, std::string(file.bytes), type_of(name)};
+    if (file.name == name) return Response{status, std::string(file.bytes), type_of(name)};
   }
-  return http::error_response(404, "not_found", "There is no such file.");
+  return Failure{Failure::Code::kNotFound, "There is no such file."};
 }
 
-Response upload_state(ScanService& service, const std::string& id) {
-  const Outcome<storage::Upload> found = service.find_upload(id);
-  if (const auto* failure = std::get_if<Failure>(&found)) return http::error_response(*failure);
+Outcome<Response> upload_state(Uploads& uploads, const Caller& caller, const std::string& id) {
+  const Outcome<storage::Upload> found = uploads.find(caller, id);
+  if (const auto* failure = std::get_if<Failure>(&found)) return *failure;
   const auto& upload = std::get<storage::Upload>(found);
-  return {.body = to_text({{"upload_id", id},
-                           {"has_file", upload.has_file},
-                           {"advice", upload.note.empty() ? OrderedJson() : OrderedJson(upload.note)}})};
+  return Response{.body =
+                      to_text({{"upload_id", id},
+                               {"has_file", upload.has_file},
+                               {"advice", upload.note.empty() ? OrderedJson() : OrderedJson(upload.note)}})};
 }
 
-Response done(const std::optional<Failure>& failure, const std::string& id, const char* what) {
-  return failure ? http::error_response(*failure)
-                 : Response{.body = to_text({{"upload_id", id}, {what, true}})};
+/// The page is the same for everyone, and holds nothing: its script signs in and asks about the upload.
+Outcome<Response> capture_page(Uploads& uploads, const Request& request) {
+  const Outcome<Caller> caller = request.identify();
+  const Outcome<Response> state = std::holds_alternative<Caller>(caller)
+                                      ? upload_state(uploads, std::get<Caller>(caller), request.id)
+                                      : std::get<Failure>(caller);
+  const auto* failure = std::get_if<Failure>(&state);
+  return file_response("capture.html", failure == nullptr ? 200 : kind_of(failure->code).http_status);
+}
+
+Outcome<Response> done(const std::optional<Failure>& failure, std::string_view id, const char* what) {
+  if (failure) return *failure;
+  return Response{.body = to_text({{"upload_id", id}, {what, true}})};
+}
+
+Outcome<Response> home_page(Request& request) {
+  const std::string accepted = request.header("Accept").value_or("");
+  if (accepted.find(http::kJsonType) >= accepted.find("text/html")) return file_response("index.html");
+  return Response{.body = to_text({{"name", "idlens"},
+                                   {"version", IDLENS_VERSION},
+                                   {"transport", "streamable-http"},
+                                   {"endpoint", "/mcp"},
+                                   {"openapi", "/openapi.json"}})};
+}
+
+Outcome<Response> manual_page(Request& request) {
+  for (const ManualPage& page : manual_pages()) {
+    if (page.slug == request.id)
+      return Response{.body = std::string(page.markdown), .type = "text/plain; charset=utf-8"};
+  }
+  return Failure{Failure::Code::kNotFound, "The manual has no such page."};
 }
 
 }  // namespace
 
-http::Routes upload_routes(ScanService& service) {
+http::Routes upload_routes(Uploads& uploads) {
   const std::string upload = kUploadPath + std::string("{id}");
-  return {{"PUT", upload,
-           [&service](Request& request) {
-             return done(service.fill_upload(request.id, request.body), request.id, "has_file");
-           }},
-          {"GET", upload, [&service](Request& request) { return upload_state(service, request.id); }},
+  return {{.method = "PUT",
+           .path = upload,
+           .handler =
+               [&uploads](Request& request) {
+                 const std::string_view id = Uploads::id_in(request.id);
+                 return done(uploads.fill(request.caller(), id, request.body), id, "has_file");
+               },
+           .caller_by_id = [&uploads](std::string_view ticket) { return uploads.maker_of(ticket); }},
+          {"GET", upload,
+           [&uploads](Request& request) { return upload_state(uploads, request.caller(), request.id); }},
           {"DELETE", upload,
-           [&service](Request& request) {
-             return done(service.erase_upload(request.id), request.id, "deleted");
+           [&uploads](Request& request) {
+             return done(uploads.erase(request.caller(), request.id), request.id, "deleted");
            }},
-          {"GET", kCapturePath + std::string("{id}"),
-           [&service](Request& request) {
-             return file_response("capture.html", upload_state(service, request.id).status);
-           }},
-          {"GET", "/assets/{id}", [](Request& request) { return file_response(request.id); }}};
+          {.method = "GET",
+           .path = kCapturePath + std::string("{id}"),
+           .handler = [&uploads](Request& request) { return capture_page(uploads, request); },
+           .is_public = true},
+          {.method = "GET",
+           .path = "/assets/{id}",
+           .handler = [](Request& request) { return file_response(request.id); },
+           .is_public = true}};
 }
 
-http::Route home_route() {
-  return {"GET", "/", [](Request& request) {
-            const std::string accepted = request.header("Accept").value_or("");
-            if (accepted.find(http::kJsonType) >= accepted.find("text/html"))
-              return file_response("index.html");
-            return Response{.body = to_text({{"name", "idlens"},
-                                             {"version", IDLENS_VERSION},
-                                             {"transport", "streamable-http"},
-                                             {"endpoint", "/mcp"}})};
-          }};
+http::Routes home_routes() {
+  return {{.method = "GET", .path = "/", .handler = home_page, .is_public = true},
+          {.method = "GET", .path = "/docs/{id}", .handler = manual_page, .is_public = true}};
 }
 
 }  // namespace idlens::server::web

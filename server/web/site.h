@@ -2,7 +2,7 @@
 #pragma once
 
 #include "server/http/route.h"
-#include "server/scan/scan_service.h"
+#include "server/service/uploads.h"
 
 namespace idlens::server::web {
 
@@ -10,10 +10,10 @@ namespace idlens::server::web {
 inline constexpr const char* kUploadPath = "/v1/uploads/";
 inline constexpr const char* kCapturePath = "/capture/";
 
-/// Uploads, the capture page, and the files that pages load. The service must outlive the routes.
-http::Routes upload_routes(ScanService& service);
+/// Uploads, the capture page, and the files that pages load. `uploads` must outlive the routes.
+http::Routes upload_routes(Uploads& uploads);
 
-/// The page at /, or for a client that asks for JSON first, what this server is.
-http::Route home_route();
+/// The page at /, or for a client that asks for JSON first, what this server is; and the manual.
+http::Routes home_routes();
 
 }  // namespace idlens::server::web

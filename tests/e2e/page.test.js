@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { DESKTOP, launchBrowser, PHONE } from "./support/browser.js";
-import { startServer } from "./support/program.js";
+import { callerOf, keys } from "./support/callers.js";
+import { startServer, withServer } from "./support/program.js";
 import { cutPassport, idCard, noDocument, passport, samplesFolder } from "./support/samples.js";
 import { VERSION } from "./support/wire.js";
 
@@ -28,7 +29,8 @@ describe("pages", () => {
     );
     page.on(
       "request",
-      (request) => new URL(request.url()).origin === server.url.origin || faults.push(request.url()),
+      (request) =>
+        new URL(request.url()).origin === new URL(path, server.url).origin || faults.push(request.url()),
     );
     try {
       await body(page, await page.goto(new URL(path, server.url).href));
@@ -187,4 +189,31 @@ describe("pages", () => {
       "left",
     ]);
   });
+
+  test("with keys, the capture page admits its caller alone, and the home page signs in", () =>
+    withServer({}, async (closed) => {
+      const [own, other] = ["own", "other"].map((name) => keys(closed, "create", name));
+      const caller = callerOf(closed, own);
+      const { upload_id, capture_url } = (await caller.call("create_upload")).structuredContent;
+      const signIn = async (page, key) => {
+        await page.getByLabel("Your API key or access token").fill(key);
+        await button(page, "Sign in").click();
+      };
+      await withPage(capture_url, async (page) => {
+        await signIn(page, "wrong");
+        await shown(page, "That key or token was refused");
+        await signIn(page, other);
+        await shown(page, "is for another key");
+        await page.reload();
+        await signIn(page, ` ${own}\u200b`);
+        await button(page, "Choose a file").waitFor();
+        await choose(page, passport);
+        await shown(page, "The photo was sent");
+      });
+      const { scan_id, holder } = (await caller.call("scan_document", { upload_id })).structuredContent;
+      await withPage(new URL(`/#${scan_id}`, closed.url), async (page) => {
+        await signIn(page, own);
+        await shown(page, holder.full_name);
+      });
+    }));
 });

@@ -1,6 +1,7 @@
 // Every method in every revision over both transports, with streams, cancellation and tracing.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { logOf } from "./support/callers.js";
 import { withPeer } from "./support/peers.js";
 import { runProgram, temporaryFolder, withServer } from "./support/program.js";
 import { cutPassport, passport } from "./support/samples.js";
@@ -119,12 +120,14 @@ for (const transport of ["http", "stdio"]) {
       await peer.ask("tools/list", { _meta: { traceparent: `00-${traceId}-forged log line!-01` } });
       await peer.call("check_balance");
       cancel();
-      while (!peer.log().includes("trace_id")) await peer.ask("tools/list");
+      while (!peer.log().includes(traceId)) await peer.ask("tools/list");
       assert.equal((await peer.call("check_balance")).structuredContent.scans.total, 0);
       await peer.stop();
-      assert.deepEqual(peer.log().match(/(?<= info ).*trace_id.*/g), [
-        `tools/call was cancelled trace_id=${traceId} parent_id=00f067aa0ba902b7`,
-      ]);
+      const traced = logOf({ output: peer.log }).filter((line) => line.trace_id === traceId);
+      assert.deepEqual(
+        traced.map((line) => [line.rpc_method, line.outcome, line.parent_id]),
+        [["tools/call", "cancelled", "00f067aa0ba902b7"]],
+      );
       assert.ok(!peer.heard.some((message) => message.id === id));
     }));
 }

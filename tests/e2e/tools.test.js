@@ -122,7 +122,7 @@ test("the manual explains every error code", () =>
     const { completion } = (
       await peer.ask("completion/complete", { ref, argument: { name: "error_code", value: "" } })
     ).result;
-    const { text } = (await peer.ask("resources/read", { uri: "idlens://docs/mcp" })).result.contents[0];
+    const { text } = (await peer.ask("resources/read", { uri: "idlens://docs/errors" })).result.contents[0];
     assert.deepEqual(
       completion.values.filter((code) => !text.includes(`| \`${code}\` |`)),
       [],
@@ -208,45 +208,13 @@ test("image_url does not connect to this machine, however it is spelt", () =>
     assert.equal(connections, 0);
   }));
 
-test("REST scans, gets and deletes, and / tells a program what the server is", () =>
+test("/ tells a program what the server is", () =>
   withServer({}, async (server) => {
-    const post = (body, headers) =>
-      http(server.url, {
-        path: "/v1/scans",
-        headers: { "Content-Type": "application/json", ...headers },
-        body: JSON.stringify(body),
-      });
-    const body = {
-      image: passport.base64,
-      reference: "r",
-      options: { mode: "mrz", date_format: "iso", return_portrait: false },
-    };
-    const key = { "Idempotency-Key": "k" };
-    const scan = (await post(body, key)).json;
-    assert.deepEqual([scan.mrz.lines, scan.meta.reference], [passport.mrz, "r"]);
-    assert.deepEqual((await post(body, key)).json, scan);
-    const path = `/v1/scans/${scan.scan_id}`;
-    assert.deepEqual((await http(server.url, { method: "GET", path })).json, scan);
-
-    for (const [reply, status, code] of [
-      [await post({ image: idCard.base64 }, key), 409, "idempotency_conflict"],
-      [await post({}), 422, "validation_failed"],
-      [await post([]), 422, "validation_failed"],
-      [await post({ ...body, options: { colour: 1 } }), 422, "validation_failed"],
-      [await post({ image: "!" }), 400, "invalid_request"],
-      [await post({ image: btoa("This is a letter, and no image.") }), 415, "unsupported_media_type"],
-      [await post(body, { Origin: "https://elsewhere.test" }), 403, "forbidden"],
-      [await http(server.url, { method: "DELETE", path }), 200, undefined],
-      [await http(server.url, { method: "GET", path }), 404, "not_found"],
-    ]) {
-      assert.deepEqual([reply.status, reply.json.error?.code], [status, code]);
-    }
-
     const { json } = await http(server.url, {
       method: "GET",
       path: "/",
       headers: { Accept: "application/json" },
     });
-    assert.deepEqual(Object.keys(json), ["name", "version", "transport", "endpoint"]);
+    assert.deepEqual(Object.keys(json), ["name", "version", "transport", "endpoint", "openapi"]);
     assert.equal(json.endpoint, server.url.pathname);
   }));

@@ -21,7 +21,7 @@ if(IDLENS_FUZZ)
     server/base64.cpp
     server/json.cpp
     server/json_parser.cpp
-    server/log.cpp
+    server/telemetry/log.cpp
     server/mcp/call.cpp
     server/mcp/dispatcher.cpp
     server/mcp/mirrored_headers.cpp
@@ -55,3 +55,4 @@ idlens_add_fuzzer(dates LIBRARIES idlens_mrz)
 idlens_add_fuzzer(zone_text LIBRARIES idlens_mrz)
 idlens_add_fuzzer(json_rpc LIBRARIES fuzzed_protocol)
 idlens_add_fuzzer(request_state LIBRARIES fuzzed_protocol)
+idlens_add_fuzzer(multipart SOURCES ${PROJECT_SOURCE_DIR}/server/rest/multipart.cpp)

@@ -44,11 +44,11 @@ ToolOutcome ask(const Call& call) {
 }
 
 Application application() {
-  const auto read = [](std::string_view name) -> Outcome<ResourceContent> {
+  const auto read = [](std::string_view name, const Caller&) -> Outcome<ResourceContent> {
     if (name.size() > 8) return Failure{Failure::Code::kNotFound, "There is no such note."};
     return ResourceContent{std::string(name), kListCaching, name.starts_with('b')};
   };
-  const auto is_gone = [](std::string_view name) { return name.ends_with('x'); };
+  const auto is_gone = [](std::string_view name, const Caller&) { return name.ends_with('x'); };
   const auto greet = [](const Call& call) -> PromptOutcome {
     REQUIRE(member(call.arguments, "who").is_string());
     return std::vector{text_block(call.arguments["who"])};
@@ -179,6 +179,7 @@ std::string with_a_value_changed(std::string text, std::minstd_rand& random) {
 void test_input(std::string_view input) {
   static const Dispatcher dispatcher(application(),
                                      {storage::Key::random(), [] { return std::chrono::sys_seconds(); }});
+  const Caller caller;
   Session session;
   CheckingChannel channel;
   // No input can hold a sealed token, so "$STATE" stands for the last one that was sent.
@@ -193,7 +194,7 @@ void test_input(std::string_view input) {
 
     const Outcome<Json> parsed = parse_json(text);
     check_parsed(text, parsed);
-    const Transport transport{channel, headers ? &*headers : nullptr, headers ? nullptr : &session};
+    const Transport transport{channel, caller, headers ? &*headers : nullptr, headers ? nullptr : &session};
     const Reply reply = dispatcher.handle(parsed, transport);
     check_reply(std::holds_alternative<Json>(parsed) ? std::get<Json>(parsed) : Json(), reply,
                 transport.headers);
@@ -201,7 +202,7 @@ void test_input(std::string_view input) {
       token = read_sent(reply.body).value("/result/requestState"_json_pointer, token);
     }
   }
-  for (const std::string& news : dispatcher.take_news(session)) channel.send(news);
+  for (const std::string& news : dispatcher.take_news(session, caller)) channel.send(news);
 }
 
 }  // namespace idlens::fuzz

@@ -11,9 +11,10 @@ idlens_add_test(server_test
     line_reader_test.cpp
     loopback_test.cpp
     merge_faces_test.cpp
+    multipart_test.cpp
     request_state_test.cpp
     result_test.cpp
-    scan_service_test.cpp
+    service_test.cpp
     summary_test.cpp
     sure_values_test.cpp
   LIBRARIES idlens_server)

@@ -144,7 +144,7 @@ Application application(std::size_t page_size) {
   const auto info = [](const char* uri, const char* type) {
     return ResourceInfo{uri, uri, uri, "For the suite.", type};
   };
-  const auto read_data = [](std::string_view id) {
+  const auto read_data = [](std::string_view id, const Caller&) {
     return ResourceContent{to_text({{"id", id}}), kListCaching};
   };
   return {.name = "conformance",
@@ -165,9 +165,10 @@ int main(int argc, char** argv) try {
   using namespace idlens;
   const server::mcp::Dispatcher dispatcher(server::mcp::application(argc > 1 ? std::stoul(argv[1]) : 50),
                                            {storage::Key::random(), storage::system_now});
-  server::http::Listener listener({server::mcp::http_route(dispatcher)});
-  std::cout << "listening on " << std::get<std::string>(listener.start("127.0.0.1", 0)) << "/mcp"
-            << std::endl;
+  server::http::Listener listener;
+  const std::string url = std::get<std::string>(listener.bind("127.0.0.1", 0));
+  listener.serve({server::mcp::http_route(dispatcher)});
+  std::cout << "listening on " << url << "/mcp" << std::endl;
   ::pause();
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,5 +1,5 @@
 // The fence around image_url: its rule as a function, and downloads from servers that the test starts.
-#include "server/scan/download.h"
+#include "server/service/download.h"
 
 #include <gmock/gmock.h>
 #include <httplib.h>

@@ -1,4 +1,4 @@
-#include "server/scan/image_roots.h"
+#include "server/service/image_roots.h"
 
 #include <gtest/gtest.h>
 

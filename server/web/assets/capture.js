@@ -1,6 +1,6 @@
 // The capture page: one photo goes to the upload that the page's address names.
 import { closeCamera, openCamera } from "./camera.js";
-import { byId, callServer, say, takeFiles } from "./page.js";
+import { byId, callServer, say, signOut, takeFiles } from "./page.js";
 
 const upload = `/v1/uploads/${location.pathname.split("/").pop()}`;
 const SENT = "The photo was sent. You can close this page and go back to your assistant.";
@@ -12,9 +12,10 @@ function finish(text, tone) {
 }
 
 function report(error) {
-  if (error.code === "upload_not_found")
-    finish("This link has expired or was used. Ask for a new one.", "fail");
-  else say(error.message, "fail");
+  if (error.code !== "upload_not_found") say(error.message, "fail");
+  else if (signOut())
+    finish("This link has expired, was used, or is for another key. Reload to sign in again.", "fail");
+  else finish("This link has expired or was used. Ask for a new one.", "fail");
 }
 
 async function send(photo) {

@@ -1,0 +1,57 @@
+#include "server/cli/with_service.h"
+
+#include <malloc.h>
+
+#include <iostream>
+
+#include "server/service/service.h"
+#include "server/service/store_failure.h"
+#include "server/telemetry/log.h"
+#include "server/telemetry/metrics.h"
+#include "storage/sweeper.h"
+
+namespace idlens::server {
+namespace {
+
+constexpr std::chrono::seconds kSweepInterval{30};
+
+/// Fresh pages cost more than parsing what is put in them, so photo-sized blocks are kept for reuse. They
+/// are kept in one arena, because an arena for each connection's thread would keep them many times over.
+void tune_allocator() {
+  ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  ::mallopt(M_TRIM_THRESHOLD, 48 << 20);
+}
+
+void report_sweep(const storage::Result<int>& result) {
+  const Outcome<int> outcome = outcome_of(result);
+  const int* erased = std::get_if<int>(&outcome);
+  if (erased == nullptr || *erased == 0) return;
+  log_info("sweep", {{"scans", std::int64_t{*erased}}});
+  metrics::count_expired(*erased);
+}
+
+}  // namespace
+
+int fail(const std::string& message) {
+  std::cerr << "idlens: " << message << '\n';
+  return EXIT_FAILURE;
+}
+
+int with_service(const ServerOptions& options, const std::function<int(Service&)>& body) {
+  tune_allocator();
+  Outcome<ImageRoots> roots = ImageRoots::open(options.image_roots);
+  if (const auto* failure = std::get_if<Failure>(&roots)) return fail(failure->message);
+  auto opened = storage::open_store(options.store, storage::system_now);
+  if (const auto* error = std::get_if<storage::StoreError>(&opened)) return fail(error->message);
+  auto& store = std::get<storage::Store>(opened);
+
+  const ServiceSettings settings{.workers = options.workers,
+                                 .max_retain = std::chrono::hours(options.max_retain_hours),
+                                 .limits = {options.rate_limit, options.monthly_quota}};
+  Service service(store, std::get<ImageRoots>(std::move(roots)), settings, storage::system_now);
+  const std::jthread sweeper = storage::start_sweeper(store.scans, kSweepInterval, report_sweep);
+  return body(service);
+}
+
+}  // namespace idlens::server

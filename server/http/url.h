@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace idlens::server::http {
+
+/// The scheme, host and port of an http or https URL, as a browser writes them in Origin. Empty for anything
+/// else, and for a URL with a user name.
+std::optional<std::string> origin_of(std::string_view url);
+
+}  // namespace idlens::server::http

@@ -1,0 +1,138 @@
+#include "server/service/scan_order.h"
+
+#include <nlohmann/json.hpp>
+
+#include "server/base64.h"
+#include "server/service/download.h"
+#include "server/service/service.h"
+
+namespace idlens::server {
+namespace {
+
+using std::chrono::hours;
+using Way = ImageInput::Way;
+
+constexpr hours kDefaultRetain{24};
+constexpr std::chrono::seconds kDownloadQueueTime{10};
+
+Failure cancelled() { return {Failure::Code::kCancelled, "The call was cancelled."}; }
+
+}  // namespace
+
+OrderedJson ScanOrders::option_schemas() const {
+  OrderedJson options = OrderedJson::parse(R"({
+    "mode": {
+      "type": "string",
+      "enum": ["full", "mrz"],
+      "default": "full",
+      "description": "mrz reads the machine readable zone alone, and is faster"
+    },
+    "expect_country": {
+      "type": "string",
+      "minLength": 3,
+      "maxLength": 3,
+      "description": "The issuing state to check for, such as DEU"
+    },
+    "return_portrait": {"type": "boolean", "default": false, "description": "Adds the holder's photo"},
+    "return_document_crop": {"type": "boolean", "default": false, "description": "Adds the document, cut out"},
+    "retain_hours": {
+      "type": "integer",
+      "minimum": 0,
+      "description": "How long get_scan can fetch the result; 0 stores nothing"
+    },
+    "reference": {"type": "string", "maxLength": 128, "description": "Your own label, returned in meta"}
+  })");
+  options["retain_hours"]["maximum"] = max_retain_.count();
+  options["retain_hours"]["default"] = std::min(kDefaultRetain, max_retain_).count();
+  return options;
+}
+
+ScanOrder ScanOrders::order(const Caller& caller, std::vector<ImageInput> images, const Json& options) const {
+  const auto text = [&](const char* name) {
+    return options.contains(name) ? std::optional(options[name].get<std::string>()) : std::nullopt;
+  };
+  return {.caller = caller,
+          .images = std::move(images),
+          .request = {.mode = text("mode") == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull,
+                      .expect_country = text("expect_country"),
+                      .return_portrait = options.value("return_portrait", false),
+                      .return_document_crop = options.value("return_document_crop", false)},
+          .lifetime = hours(options.value("retain_hours", std::min(kDefaultRetain, max_retain_).count())),
+          .reference = text("reference")};
+}
+
+Outcome<std::string> ScanOrders::load(const ImageInput& image, const ScanOrder& order) const {
+  if (image.way == Way::kPath) return service_.roots.read(std::string(image.text));
+  if (image.way == Way::kBytes) return std::string(image.text);
+  if (image.way == Way::kUpload) return service_.uploads.read(order.caller, image.text);
+  if (image.way == Way::kUrl) return download(std::string(image.text), {.is_cancelled = order.is_cancelled});
+  if (auto bytes = decode_base64_leniently(image.text)) return std::move(*bytes);
+  return Failure{
+      Failure::Code::kInvalidRequest,
+      image.argument + " is not valid base64: it is cut short, or has a character that base64 lacks."};
+}
+
+std::optional<Outcome<OrderedJson>> ScanOrders::find_earlier(ScanOrder& order,
+                                                             std::string_view idempotency_key) {
+  Json request =
+      Json::array({order.request.mode == ocr::Mode::kZone, order.request.expect_country.value_or(""),
+                   order.lifetime.count(), order.reference.value_or("")});
+  for (const ImageInput& image : order.images) {
+    // An upload is gone after its first use, and so may a URL be, so these two are known by name.
+    if (image.way == Way::kUpload || image.way == Way::kUrl) {
+      request.push_back(image.text);
+      continue;
+    }
+    const Outcome<std::string> file = load(image, order);
+    if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
+    request.push_back(Json::array({service_.scans.digest(std::get<std::string>(file))}));
+  }
+  order.replay = service_.scans.replay_of(order.caller, idempotency_key,
+                                          request.dump(-1, ' ', false, Json::error_handler_t::replace));
+  Outcome<OrderedJson> earlier = service_.scans.get_replay(order.caller, order.replay);
+  const auto* failure = std::get_if<Failure>(&earlier);
+  if (failure != nullptr && failure->code == Failure::Code::kNotFound) return std::nullopt;
+  return earlier;
+}
+
+Outcome<OrderedJson> ScanOrders::read(const ScanOrder& order) {
+  if (const auto failure = service_.allowance.admit(order.caller)) return *failure;
+  order.on_admitted();
+  const auto release = [](std::counting_semaphore<>* places) { places->release(); };
+  std::unique_ptr<std::counting_semaphore<>, decltype(release)> place(nullptr, release);
+  std::array<std::optional<Outcome<std::string>>, 2> downloaded;
+  ScanRequest request = order.request;
+  for (int index = 0; index < std::ssize(order.images); ++index) {
+    // Here rather than on a worker, which a slow server would keep from reading.
+    if (order.images[index].way == Way::kUrl) {
+      if (!place && !downloads_.try_acquire_for(kDownloadQueueTime)) {
+        return Failure{Failure::Code::kUnavailable, "The server is busy: too many downloads are under way."};
+      }
+      if (!place) place.reset(&downloads_);
+      downloaded.at(index) = load(order.images[index], order);
+    }
+    (index == 0 ? request.front : request.back) = [&, index]() -> Outcome<std::string> {
+      if (order.is_cancelled()) return cancelled();
+      order.on_reading(index);
+      auto& file = downloaded.at(index);
+      return file ? std::move(*file) : load(order.images[index], order);
+    };
+  }
+  Outcome<OrderedJson> outcome = service_.readers.read(order.caller, request);
+  if (order.is_cancelled()) return cancelled();
+  auto* result = std::get_if<OrderedJson>(&outcome);
+  if (result != nullptr && order.reference) (*result)["meta"]["reference"] = *order.reference;
+  return outcome;
+}
+
+Outcome<OrderedJson> ScanOrders::finish(const ScanOrder& order, OrderedJson result) {
+  std::vector<std::string_view> uploads;
+  for (const ImageInput& image : order.images) {
+    if (image.way == Way::kUpload && (uploads.empty() || uploads.front() != image.text))
+      uploads.push_back(image.text);
+  }
+  return service_.scans.keep(order.caller, std::move(result), order.lifetime, order.replay,
+                             std::move(uploads));
+}
+
+}  // namespace idlens::server
