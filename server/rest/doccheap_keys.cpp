@@ -1,7 +1,6 @@
 #include "server/rest/doccheap_keys.h"
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -31,13 +30,10 @@ const char* category_of(std::string_view name) {
                                                                                          : "other";
 }
 
-/// Typed clients take these for integers.
-OrderedJson whole(const OrderedJson& milliseconds) { return std::lround(milliseconds.get<double>()); }
-
 void require(OrderedJson& object_schema, const char* properties) {
   const OrderedJson added = OrderedJson::parse(properties);
   for (const auto& [name, schema] : added.items()) {
-    if (!object_schema["properties"].contains(name)) object_schema["required"].push_back(name);
+    object_schema["required"].push_back(name);
     object_schema["properties"][name] = schema;
   }
 }
@@ -46,7 +42,7 @@ void require(OrderedJson& object_schema, const char* properties) {
 
 OrderedJson scan_with_doccheap_keys(OrderedJson scan) {
   OrderedJson& meta = scan["meta"];
-  const OrderedJson time = whole(meta["timing"]["total_ms"]);
+  const OrderedJson time = meta["timing"]["total_ms"];
   meta["timing"] = {{"upload_ms", nullptr}, {"processing_ms", time}, {"total_ms", time}};
   meta["billed"] = false;
   const OrderedJson confidence = meta["confidence"];
@@ -77,10 +73,7 @@ OrderedJson scan_with_doccheap_keys(OrderedJson scan) {
 }
 
 OrderedJson list_with_doccheap_keys(OrderedJson list) {
-  for (OrderedJson& row : list["scans"]) {
-    row["duration_ms"] = whole(row["duration_ms"]);
-    row["billed"] = false;
-  }
+  for (OrderedJson& row : list["scans"]) row["billed"] = false;
   return list;
 }
 
@@ -93,9 +86,8 @@ OrderedJson schemas_with_doccheap_keys() {
   OrderedJson scan = result_schema();
   OrderedJson& sections = scan["properties"];
   require(sections["meta"], R"({"billed": {"const": false}})");
-  require(
-      sections["meta"]["properties"]["timing"],
-      R"({"upload_ms": {"type": "null"}, "processing_ms": {"type": "integer"}, "total_ms": {"type": "integer"}})");
+  require(sections["meta"]["properties"]["timing"],
+          R"({"upload_ms": {"type": "null"}, "processing_ms": {"type": "number"}})");
   require(sections["document"], R"({
     "type_name": {"type": ["string", "null"]},
     "type_confidence": {"enum": ["high", "medium", "low"]},
@@ -112,8 +104,7 @@ OrderedJson schemas_with_doccheap_keys() {
     require(sections["images"], to_text({{name, {{"type", "null"}}}}).c_str());
 
   OrderedJson list = list_schema();
-  require(list["properties"]["scans"]["items"],
-          R"({"duration_ms": {"type": "integer"}, "billed": {"const": false}})");
+  require(list["properties"]["scans"]["items"], R"({"billed": {"const": false}})");
   OrderedJson usage = usage_schema();
   require(usage["properties"]["scans"], R"({"billed": {"const": 0}})");
   return {{"Scan", scan}, {"ScanList", list}, {"Usage", usage}};

@@ -30,8 +30,6 @@ OrderedJson or_null(const std::optional<Value>& value) {
 
 OrderedJson or_null(std::string_view text) { return text.empty() ? OrderedJson() : OrderedJson(text); }
 
-double to_tenths(double value) { return std::round(value * 10) / 10; }
-
 const char* confidence_name(Confidence confidence) {
   if (confidence == Confidence::kHigh) return "high";
   return confidence == Confidence::kMedium ? "medium" : "low";
@@ -69,7 +67,8 @@ OrderedJson meta_section(const MergedDocument& document, bool has_conflict, cons
           {"id", nullptr},
           {"status", status_of(document)},
           {"confidence", confidence_name(confidence_in(document, has_conflict))},
-          {"timing", {{"total_ms", to_tenths(context.time_taken.count())}}},
+          // Whole, because typed clients of doc.cheap take it for an integer.
+          {"timing", {{"total_ms", std::lround(std::ceil(context.time_taken.count()))}}},
           {"created_at", iso_time(context.created_at)},
           {"expires_at", nullptr},
           {"reference", nullptr}};
