@@ -212,7 +212,10 @@ CLI::App* add_command(CLI::App& app, KeysCommand& command) {
     add_limit(*action, "--monthly-quota", command.limits.monthly_quota, kServersLimit,
               "Scans a month, in UTC; 0 is no limit");
   }
-  set->require_option(2, 0);  // The name, and a limit.
+  keys->callback([&command, set] {
+    if (*set && !command.limits.rate_limit && !command.limits.monthly_quota)
+      throw CLI::RequiredError("--rate-limit or --monthly-quota");
+  });
   return keys;
 }
 
