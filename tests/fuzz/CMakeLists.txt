@@ -21,7 +21,6 @@ if(IDLENS_FUZZ)
     server/base64.cpp
     server/json.cpp
     server/json_parser.cpp
-    server/telemetry/log.cpp
     server/mcp/call.cpp
     server/mcp/dispatcher.cpp
     server/mcp/mirrored_headers.cpp
@@ -30,6 +29,7 @@ if(IDLENS_FUZZ)
     server/mcp/request_state.cpp
     server/mcp/resources.cpp
     server/mcp/toolbox.cpp
+    server/telemetry/log.cpp
     storage/key.cpp)
   list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
   add_library(fuzzed_protocol STATIC ${protocol_sources})
@@ -41,9 +41,9 @@ if(IDLENS_FUZZ)
   pkg_check_modules(GUARD REQUIRED IMPORTED_TARGET cpp-httplib openssl)
   set(guard_sources byte_budget connections guarded_server metered_stream request_body request_head tls transport)
   list(TRANSFORM guard_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/http/\\0.cpp")
-  add_library(fuzzed_guard STATIC ${guard_sources} ${PROJECT_SOURCE_DIR}/server/log.cpp)
+  add_library(fuzzed_guard STATIC ${guard_sources})
   set_target_properties(fuzzed_guard PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(fuzzed_guard PUBLIC PkgConfig::GUARD PRIVATE fmt::fmt spdlog::spdlog)
+  target_link_libraries(fuzzed_guard PUBLIC PkgConfig::GUARD PRIVATE fmt::fmt fuzzed_protocol)
 else()
   add_library(fuzzed_protocol ALIAS idlens_server)
   add_library(fuzzed_guard ALIAS idlens_server)

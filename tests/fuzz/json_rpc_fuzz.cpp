@@ -1,5 +1,6 @@
 // Text to replies: parse_json and the Dispatcher. Each line of the input is a message. One that opens with
-// four cells ended by tabs comes over HTTP with those mirrored headers; the others share a stdio session.
+// four cells ended by tabs, the mirrored headers and the caller, comes over HTTP. The rest share a stdio
+// session.
 #include <algorithm>
 #include <random>
 #include <string>
@@ -7,6 +8,7 @@
 
 #include "server/json_parser.h"
 #include "server/mcp/dispatcher.h"
+#include "server/telemetry/log.h"
 #include "tests/fuzz/fuzz.h"
 
 namespace idlens::fuzz {
@@ -31,12 +33,13 @@ ToolOutcome echo(const Call& call) {
 }
 
 ToolOutcome ask(const Call& call) {
+  const Json state{call.arguments, call.caller().owner};
   if (call.state.is_null()) {
     const OrderedJson request =
         call.can_open_url() ? url_request("Look.", "https://example.com") : form_request("Say.", schema());
-    return NeedInput{{{"reply", request}}, call.arguments};
+    return NeedInput{{{"reply", request}}, state};
   }
-  REQUIRE(call.state == call.arguments);
+  REQUIRE(call.state == state);
   static const ObjectSchema form(schema());
   const auto answer = call.answer("reply", form);
   if (const auto* error = std::get_if<RpcError>(&answer)) return *error;
@@ -143,10 +146,14 @@ void check_reply(const Json& received, const Reply& reply, const MirroredHeaders
 std::optional<MirroredHeaders> take_headers(std::string_view& line) {
   if (std::ranges::count(line, '\t') < 4) return std::nullopt;
   MirroredHeaders headers;
-  for (auto* header : {&headers.protocol_version, &headers.method, &headers.name, &headers.traceparent}) {
+  for (auto* header : {&headers.protocol_version, &headers.method, &headers.name}) {
     if (const std::string_view cell = take_until('\t', line); !cell.empty()) *header = cell;
   }
   return headers;
+}
+
+Caller caller_named(std::string_view owner) {
+  return owner.empty() ? Caller() : Caller{Caller::Proof::kKey, std::string(owner)};
 }
 
 void list_values(Json& value, std::vector<Json*>& values) {
@@ -179,7 +186,7 @@ std::string with_a_value_changed(std::string text, std::minstd_rand& random) {
 void test_input(std::string_view input) {
   static const Dispatcher dispatcher(application(),
                                      {storage::Key::random(), [] { return std::chrono::sys_seconds(); }});
-  const Caller caller;
+  const Caller process{Caller::Proof::kProcess};
   Session session;
   CheckingChannel channel;
   // No input can hold a sealed token, so "$STATE" stands for the last one that was sent.
@@ -188,6 +195,7 @@ void test_input(std::string_view input) {
   while (!input.empty()) {
     std::string_view line = take_until('\n', input);
     const std::optional<MirroredHeaders> headers = take_headers(line);
+    const Caller caller = headers ? caller_named(take_until('\t', line)) : process;
     std::string text(line);
     if (const auto at = text.find(kStateMark); at != std::string::npos)
       text.replace(at, kStateMark.size(), token);
@@ -195,14 +203,16 @@ void test_input(std::string_view input) {
     const Outcome<Json> parsed = parse_json(text);
     check_parsed(text, parsed);
     const Transport transport{channel, caller, headers ? &*headers : nullptr, headers ? nullptr : &session};
+    begin_request();
     const Reply reply = dispatcher.handle(parsed, transport);
+    end_request();
     check_reply(std::holds_alternative<Json>(parsed) ? std::get<Json>(parsed) : Json(), reply,
                 transport.headers);
     if (reply.body.starts_with('{') && reply.body.find("input_required") != std::string::npos) {
       token = read_sent(reply.body).value("/result/requestState"_json_pointer, token);
     }
   }
-  for (const std::string& news : dispatcher.take_news(session, caller)) channel.send(news);
+  for (const std::string& news : dispatcher.take_news(session, process)) channel.send(news);
 }
 
 }  // namespace idlens::fuzz
