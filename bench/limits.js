@@ -1,10 +1,12 @@
-// What a server with two workers does with input past its limits: node bench/limits.js [--each]
-// Everything is sent together, beside 1,000 idle connections. With --each, every input is first sent alone.
+// What a server with two workers does with input past its limits: ./run bench limits [--each]
+// Everything is sent together, beside 1,000 idle connections and 800 that stall in 30 KB of headers. With
+// --each, every input is first sent alone.
 import {
   dripOrdeals,
   endure,
   nearLimitOrdeals,
   overLimitOrdeals,
+  POST,
   requestOrdeals,
   slowOrdeals,
   startCappedServer,
@@ -30,8 +32,10 @@ async function rowFor(server, ordeal) {
 async function report(title, run) {
   const server = await startCappedServer();
   const memory = watchMemory(server);
-  const idle = [];
-  while (idle.length < 1000) idle.push((await openSocket(server)).resume());
+  for (let count = 0; count < 1800; count++) {
+    const socket = (await openSocket(server)).on("error", () => {}).resume();
+    if (count >= 1000) socket.write(`${POST}A: ${"x".repeat(30_000)}`);
+  }
   printTable(title, ["Input", "Status", "Says", "Time", "503s first"], await run(server));
   console.log(`\nPeak memory of the server and its children: ${memory.stop().toFixed(0)} MiB`);
   await server.stop();

@@ -2,7 +2,7 @@
 // an encoder would need the memory that they are meant to ask for.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { crc32, deflateSync } from "node:zlib";
+import { constants, crc32, deflateRawSync, deflateSync } from "node:zlib";
 import { repository } from "./program.js";
 
 export const fixture = (name) => readFileSync(join(repository, "fixtures", name));
@@ -156,15 +156,18 @@ export function heic(width, height, { claims = [width, height] } = {}) {
   );
 }
 
-/** One page, with a JPEG on it or with `drawing`, which is deflated twice. */
-export function pdf({ drawing = "595 0 0 842 0 0 cm /P Do", picture = [8, 8], options }) {
+/** One page, with a JPEG on it or with `drawing` so many `times`, which is deflated twice. */
+export function pdf({ drawing = "595 0 0 842 0 0 cm /P Do", times = 1, picture = [8, 8], options }) {
   const stream = (entries, bytes) =>
     join8(`<<${entries}/Length ${bytes.length}>>stream\n`, bytes, "\nendstream");
+  const piece = deflateRawSync(drawing, { finishFlush: constants.Z_FULL_FLUSH });
+  // Poppler reads no checksum.
+  const deflated = join8([0x78, 1], ...Array(times).fill(piece), deflateRawSync(""));
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
     "<</Type/Pages/Kids[3 0 R]/Count 1>>",
     "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 4 0 R/Resources<</XObject<</P 5 0 R>>>>>>",
-    stream("/Filter[/FlateDecode/FlateDecode]", deflateSync(deflateSync(drawing, { level: 1 }))),
+    stream("/Filter[/FlateDecode/FlateDecode]", deflateSync(deflated)),
     stream(
       `/Subtype/Image/Width ${picture[0]}/Height ${picture[1]}/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode`,
       jpeg(...picture, options),

@@ -217,7 +217,11 @@ export function nearLimitOrdeals({ allDoors }) {
         pdf({ picture: size, options: { progressive: true } }),
         drawing,
       ],
-      ["a pdf that saves its state 5 million times", pdf({ drawing: "q ".repeat(5e6) }), drawing],
+      [
+        "a pdf that saves its state 5 million times",
+        pdf({ drawing: "q ".repeat(5000), times: 1000 }),
+        drawing,
+      ],
     ],
     allDoors,
   );
@@ -225,7 +229,17 @@ export function nearLimitOrdeals({ allDoors }) {
 
 /** These take seconds of processor time each. */
 export const slowOrdeals = () =>
-  throughDoors([["a heic of 48 megapixels", heic(8064, 6048), /"mrz"/, 200]], true);
+  throughDoors(
+    [
+      ["a heic of 48 megapixels", heic(8064, 6048), /"mrz"/, 200],
+      [
+        "a pdf whose drawing unpacks to 8 GiB",
+        pdf({ drawing: " ".repeat(8 * MIB), times: 1024 }),
+        /limits on time and memory/,
+      ],
+    ],
+    false,
+  );
 
 /** Resolves to the first answer that is not a 503, as a client that heeds Retry-After would. */
 export async function endure(server, { send }) {
