@@ -102,8 +102,8 @@ TEST(Decode, WithLittleMemoryAPictureIsReducedAndWithLessItIsRefused) {
 
 TEST(Decode, AHeicThatIsCodedLargerThanItStatesIsRefused) {
   File file = load_fixture("formats/colour.heic");
-  const auto width = std::ranges::search(file, std::string_view("ispe")).end() + 4;
-  std::ranges::copy(std::array{0, 0, 0, 64}, width);
+  const std::size_t width = std::string(file.begin(), file.end()).find("ispe") + 8;
+  std::ranges::copy(std::array{0, 0, 0, 64}, &file[width]);
   EXPECT_EQ(refusal(file).code, Code::kDamaged);
 }
 

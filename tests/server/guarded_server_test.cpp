@@ -51,8 +51,8 @@ class GuardedServerTest : public ::testing::Test {
   }
 
   void start(const Limits& limits) {
-    const Responder echo = [this](const httplib::Request& request, const std::string& body, Peer&,
-                                  httplib::Response& response) {
+    const auto echo = [this](const httplib::Request& request, const std::string& body, Peer&,
+                             httplib::Response& response) {
       if (request.path == "/hold") {
         is_held_.release();
         may_finish_.acquire();
@@ -61,7 +61,7 @@ class GuardedServerTest : public ::testing::Test {
                       : request.path == "/large" ? std::string(32 << 20, 'x')
                                                  : std::to_string(body.size());
     };
-    server_.emplace(limits, Callbacks{[echo](const httplib::Request&) { return echo; },
+    server_.emplace(limits, Callbacks{[echo](const httplib::Request&) { return Responder(echo); },
                                       [](const Refusal& refusal, httplib::Response& response) {
                                         response.set_content(refusal.message, "text/plain");
                                       }});
