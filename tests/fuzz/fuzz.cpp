@@ -31,8 +31,8 @@ std::string_view take_until(char separator, std::string_view& text) {
 }
 
 bool is_plain_text(std::string_view text) {
-  static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  uselocale(kUtf8);
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  uselocale(utf8);
   std::mbstate_t state{};
   while (!text.empty()) {
     wchar_t point = 0;
