@@ -13,6 +13,8 @@ option(IDLENS_FUZZ "Build the fuzz targets and nothing else; needs Clang" OFF)
 set(IDLENS_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 find_package(PkgConfig REQUIRED)
+include(GNUInstallDirs)
+include(packaging/export.cmake)
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
@@ -44,6 +46,8 @@ add_subdirectory(ocr)
 add_subdirectory(storage)
 add_subdirectory(server)
 add_subdirectory(bench)
+add_subdirectory(examples EXCLUDE_FROM_ALL)
+add_subdirectory(packaging)
 
 if(IDLENS_BUILD_TESTS)
   enable_testing()

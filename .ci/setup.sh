@@ -60,11 +60,22 @@ use_conda_package() {
   PATH=$prefix/bin:$PATH
 }
 
+# The last resort, since this package is a third party's copy of the Node.js project's builds.
+use_node_from_npm() {
+  local prefix=$root/build/tools/npm-node
+  if [[ ! -x $prefix/node_modules/.bin/node ]]; then
+    have npm || install_packages npm
+    echo "Fetching Node.js 24 from the npm registry"
+    npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund \
+      "node-linux-$(node -p process.arch)@24.24.0" npm@11
+  fi
+  PATH=$prefix/node_modules/.bin:$PATH
+}
+
 install_node_modules() {
-  # The conformance suite crashes on Node 20, and Debian 12 has 18.
+  # The tests use node:sqlite, and the conformance suite crashes on Node 20. Debian 12 has 18, and 13 has 20.
   { have node && have npm && (($(node -p 'parseInt(process.versions.node)') >= 22)); } ||
-    use_conda_package node 'nodejs=24' ||
-    fail "the tests need Node.js 22 or later. Put it on PATH, or micromamba, mamba or conda to fetch it."
+    use_conda_package node 'nodejs=24' || use_node_from_npm
   [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
     (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund)
 }
@@ -79,6 +90,11 @@ build_targets() {
 set_up_program() {
   install_packages "${program_packages[@]}"
   build_targets idlens
+}
+
+set_up_package() {
+  set_up_program
+  install_packages dpkg-dev file
 }
 
 set_up_benchmark() {

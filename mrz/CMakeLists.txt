@@ -1,5 +1,4 @@
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET libutf8proc)
-
+include(libraries.cmake)
 include(iso_states.cmake)
 idlens_write_iso_states(${CMAKE_CURRENT_BINARY_DIR}/iso_states.inc)
 
@@ -25,4 +24,5 @@ add_library(idlens_mrz STATIC
   transliteration.cpp
 )
 target_include_directories(idlens_mrz PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(idlens_mrz PRIVATE PkgConfig::UTF8PROC)
+target_link_libraries(idlens_mrz PRIVATE PkgConfig::IDLENS_UTF8PROC)
+idlens_export(mrz aamva.h dates.h document.h layout.h parse_text.h states.h)

@@ -1,14 +1,4 @@
-pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libjpeg libturbojpeg libpng libwebp libwebpdemux libheif libtiff-4 lept libexif)
-pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
-pkg_check_modules(ZXING REQUIRED IMPORTED_TARGET zxing)
-
-# OpenCV's own CMake and pkg-config files come only with the package that installs all its modules.
-find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
-find_library(OPENCV_CORE opencv_core REQUIRED)
-find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
-add_library(idlens_opencv INTERFACE)
-target_include_directories(idlens_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
-target_link_libraries(idlens_opencv INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
+include(libraries.cmake)
 
 add_library(idlens_ocr STATIC
   barcode/decode_symbol.cpp
@@ -81,13 +71,11 @@ add_library(idlens_ocr STATIC
   read_page.cpp
   reading.cpp
 )
-target_link_libraries(idlens_ocr PUBLIC idlens_mrz PRIVATE idlens_opencv PkgConfig::CODECS PkgConfig::HIGHWAY)
-
-target_link_libraries(idlens_ocr PRIVATE PkgConfig::ZXING)
-
-pkg_check_modules(TEXT REQUIRED IMPORTED_TARGET libutf8proc tesseract)
-find_package(OpenMP REQUIRED)
-target_link_libraries(idlens_ocr PRIVATE PkgConfig::TEXT OpenMP::OpenMP_CXX)
+target_link_libraries(idlens_ocr
+  PUBLIC idlens_mrz
+  PRIVATE idlens_opencv PkgConfig::IDLENS_CODECS PkgConfig::IDLENS_HIGHWAY PkgConfig::IDLENS_ZXING
+    PkgConfig::IDLENS_TEXT OpenMP::OpenMP_CXX)
+idlens_export(ocr face.h image_error.h quad.h read_image.h reading.h)
 
 file(GLOB WEIGHTS ${PROJECT_SOURCE_DIR}/models/*.weights)
 set_source_files_properties(net/models.cpp PROPERTIES OBJECT_DEPENDS "${WEIGHTS}")
@@ -115,5 +103,5 @@ set_source_files_properties(pictures/find_heads.cpp PROPERTIES
 
 if(IDLENS_BUILD_TESTS)
   add_executable(draw_stages tools/draw_stages.cpp)
-  target_link_libraries(draw_stages PRIVATE idlens_ocr idlens_opencv PkgConfig::CODECS)
+  target_link_libraries(draw_stages PRIVATE idlens_ocr idlens_opencv PkgConfig::IDLENS_CODECS)
 endif()

@@ -49,6 +49,7 @@ void add_options(CLI::App& app, ServerOptions& options) {
       ->delimiter(':');
   app.add_option("--workers", options.workers, "Images to read at once")
       ->envname("IDLENS_WORKERS")
+      ->default_str("cores")
       ->check(CLI::Range(1U, kMaxThreads));
   app.add_option("--max-retain-hours", options.max_retain_hours,
                  "The longest that a caller may keep a result")
@@ -228,6 +229,14 @@ CLI::App* add_command(CLI::App& app, StoreCommand& command) {
   return store;
 }
 
+/// CLI11 2.4 passes over a variable that fails its check, which would leave the default in force.
+void check_ignored_variables(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    const char* value = std::getenv(option->get_envname().c_str());
+    if (option->empty() && value != nullptr && *value != '\0') option->add_result(value)->run_callback();
+  }
+}
+
 int run_command_line(int argc, char** argv) {
   CLI::App app("Turns a photo of an identity document into checked fields.", "idlens");
   app.set_version_flag("--version", IDLENS_VERSION);
@@ -246,6 +255,7 @@ int run_command_line(int argc, char** argv) {
   const CLI::App* store_chosen = add_command(app, store);
   try {
     app.parse(argc, argv);
+    check_ignored_variables(*app.get_subcommands().front());
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? EXIT_SUCCESS : kUsageError;
   }

@@ -58,6 +58,18 @@ test("options come from IDLENS_ variables too", () => {
   });
 });
 
+test("a mistyped IDLENS_ variable is an error, never the default", () => {
+  for (const [command, variable, value, option] of [
+    ["serve", "IDLENS_MAX_RETAIN_HOURS", "1h", "--max-retain-hours"],
+    ["serve", "IDLENS_OAUTH_SCOPE", "two scopes", "--oauth-scope"],
+    ["stdio", "IDLENS_RATE_LIMIT", "-1", "--rate-limit"],
+  ]) {
+    const { status, stderr } = runProgram([command], { env: { [variable]: value, IDLENS_PORT: "0" } });
+    assert.equal(status, 2);
+    assert.ok(stderr.includes(option), stderr);
+  }
+});
+
 test("without --image-root, image_path is neither offered nor taken", () =>
   withServer({}, async (server) => {
     const { tools } = (await send(server, mcpRequest("tools/list"))).json.result;
