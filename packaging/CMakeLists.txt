@@ -10,7 +10,7 @@ install(CODE "
 install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash RENAME idlens DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ../NOTICE RENAME copyright TYPE DOC)
-install(DIRECTORY ../docs/ TYPE DOC)
+install(DIRECTORY ../docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(idlens-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -35,6 +35,16 @@ std::string address_of_peer(int socket) {
   return text.data();
 }
 
+/// Debian 13's httplib also takes the addresses and ports of both ends, of which it makes no use.
+void process(httplib::Server& server, auto process_request, httplib::Stream& stream, const auto& on_parsed) {
+  bool unused = false;
+  if constexpr (requires { (server.*process_request)(stream, false, unused, on_parsed); }) {
+    (server.*process_request)(stream, false, unused, on_parsed);
+  } else {
+    (server.*process_request)(stream, "", 0, "", 0, false, unused, on_parsed);
+  }
+}
+
 }  // namespace
 
 /// One request and its answer. To httplib it is a stream that holds a request line alone.
@@ -316,8 +326,8 @@ void GuardedServer::serve_requests(int socket) {
     waiting.reset();
 
     Exchange exchange(*this, stream, address, std::move(head));
-    bool unused = false;
-    process_request(exchange, false, unused, [&](httplib::Request& request) { exchange.complete(request); });
+    process(*this, &GuardedServer::process_request, exchange,
+            [&](httplib::Request& request) { exchange.complete(request); });
     exchange.flush();
     if (exchange.may_go_on()) continue;
     if (exchange.is_broken() || (exchange.was_read_in_full() && !stream.has_buffered())) return;
