@@ -43,8 +43,10 @@ class PngReader {
 
 /// Asks for eight-bit grey, RGB or RGBA.
 void read_header(png_structp png, png_infop info) {
+#ifdef PNG_IGNORE_ADLER32  // Debian 13's libpng is built without it.
   // Each chunk's CRC covers the same bytes.
   png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+#endif
   // Text and profiles may unpack to anything, and are of no use here.
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
   png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, reinterpret_cast<png_const_bytep>("eXIf"), 1);
