@@ -3,6 +3,11 @@ install(FILES idlens.service DESTINATION lib/systemd/system ${debian_only})
 # It may come to hold the database's password.
 install(FILES idlens.default RENAME idlens PERMISSIONS OWNER_READ OWNER_WRITE
   DESTINATION /etc/default ${debian_only})
+set(changelog ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz)
+install(CODE "
+  execute_process(COMMAND gzip -9n INPUT_FILE \"${PROJECT_SOURCE_DIR}/CHANGELOG.md\" OUTPUT_FILE \"${changelog}\"
+    COMMAND_ERROR_IS_FATAL ANY)" ${debian_only})
+install(FILES ${changelog} TYPE DOC ${debian_only})
 install(FILES lintian-overrides RENAME idlens DESTINATION share/lintian/overrides ${debian_only})
 
 set(CPACK_GENERATOR DEB)
