@@ -99,9 +99,9 @@ set_up_package() {
 
 set_up_benchmark() {
   set_up_program
-  install_packages postgresql wrk
+  install_packages libheif-examples postgresql python3-pil wrk
   install_node_modules
-  build_targets bare_decode fill_store
+  build_targets engine fill_store
 }
 
 set_up_fuzzers() {

@@ -1,7 +1,7 @@
 // Taking and printing measurements.
 
 // Each round times everything once, so that a busy moment of the machine falls on no one column.
-export const ROUNDS = 5;
+const ROUNDS = 5;
 
 export const median = (numbers) => [...numbers].sort((a, b) => a - b)[numbers.length >> 1];
 
@@ -11,10 +11,17 @@ export async function milliseconds(action) {
   return performance.now() - start;
 }
 
+/** A measure: the median time of `count` runs of an action. */
+export const repeated = (count, action) => async () => {
+  const times = [];
+  while (times.length < count) times.push(await milliseconds(action));
+  return median(times);
+};
+
 /** The median of each measure over the rounds. */
-export async function measure(measures) {
+export async function measure(measures, rounds = ROUNDS) {
   const times = measures.map(() => []);
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     for (const [index, take] of measures.entries()) times[index].push(await take());
   }
   return times.map(median);

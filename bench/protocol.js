@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { cpus } from "node:os";
 import { join } from "node:path";
 import {
   binary,
@@ -14,10 +13,10 @@ import {
 } from "../tests/e2e/support/program.js";
 import { passport } from "../tests/e2e/support/samples.js";
 import { callTool, mcpRequest, send, toolRequest } from "../tests/e2e/support/wire.js";
-import { measure, milliseconds, ms, printTable, ROUNDS, ratio } from "./measure.js";
+import { measure, milliseconds, ms, printTable, ratio } from "./measure.js";
 
 const CONNECTIONS = 16;
-const SECONDS_A_ROUND = 2;
+const SECONDS_A_ROUND = 1;
 const sdkServer = [process.execPath, join(repository, "bench/sdk-server.js")];
 
 function requestsASecond(server, { headers, message }) {
@@ -45,7 +44,10 @@ async function firstAnswer([command, ...args], home) {
   return time;
 }
 
-const ours = await startServer();
+// Its log goes nowhere, because this process reads nothing while wrk runs.
+const ours = await startServer({
+  command: ["/bin/sh", "-c", 'exec "$0" serve --port 0 2>/dev/null', binary],
+});
 const scan = (await callTool(ours, "scan_document", { image_base64: passport.base64 })).structuredContent;
 const theirs = await startServer({ command: [...sdkServer, "http", JSON.stringify(scan)] });
 
@@ -66,9 +68,6 @@ for (const [name, request] of [
 }
 await Promise.all([ours.stop(), theirs.stop()]);
 
-console.log(
-  `${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}. Medians of ${ROUNDS} rounds.`,
-);
 printTable(
   `Requests a second over HTTP, on ${CONNECTIONS} connections`,
   ["Request", "idlens", "SDK", "Ratio", "Bytes from idlens", "Bytes from the SDK"],

@@ -31,7 +31,7 @@ struct Cell {
   float doubt = 1;  ///< Estimated probability that the character is misread.
 };
 
-/// The most doubt that a passed zone, or a field of high confidence, may carry. docs/reading.md gives the
+/// The most doubt that a passed zone, or a field of high confidence, may carry. docs/model.md gives the
 /// measurement behind it.
 inline constexpr float kMostDoubt = 0.01F;
 

@@ -1,5 +1,5 @@
 // Draws what each stage sees in an image: draw_stages IMAGE OUTPUT.png
-// It makes the gallery in docs/reading.md, and shows which stage lost a photo. The output holds the
+// It makes the gallery in docs/model.md, and shows which stage lost a photo. The output holds the
 // document's text, so it is a tool for developers and no part of the server.
 #include <leptonica/allheaders.h>
 

@@ -1,5 +1,5 @@
-// The benchmark's floor: decodes the file on standard input to grey, and does nothing else with it.
-// Usage: bare_decode RUNS < FILE. Prints the milliseconds of each run.
+// The benchmark's floors: does one thing to the file on standard input, with no interface around it.
+// Usage: engine decode|mrz|full RUNS < FILE. Prints the milliseconds of each run.
 #include <chrono>
 #include <cstdlib>
 #include <iostream>
@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "ocr/decode/decode_image.h"
+#include "ocr/read_image.h"
 
 namespace idlens::ocr {
 namespace {
@@ -22,18 +23,27 @@ std::optional<ImageError> decode_every_page(Bytes file) {
   return std::nullopt;
 }
 
+std::optional<ImageError> run_once(std::string_view step, Bytes file) {
+  if (step == "decode") return decode_every_page(file);
+  const auto today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now());
+  const auto faces = read_image(file, {today, step == "mrz" ? Mode::kZone : Mode::kFull});
+  const auto* error = std::get_if<ImageError>(&faces);
+  return error != nullptr ? std::optional(*error) : std::nullopt;
+}
+
 }  // namespace
 }  // namespace idlens::ocr
 
 int main(int argc, char** argv) {
+  if (argc != 3) return EXIT_FAILURE;
   std::ios::sync_with_stdio(false);
   std::ostringstream input;
   input << std::cin.rdbuf();
   const std::string_view file = input.view();
-  for (int runs = argc > 1 ? std::atoi(argv[1]) : 1; runs > 0; --runs) {
+  for (int runs = std::atoi(argv[2]); runs > 0; --runs) {
     const auto start = std::chrono::steady_clock::now();
     const auto error =
-        idlens::ocr::decode_every_page({reinterpret_cast<const std::uint8_t*>(file.data()), file.size()});
+        idlens::ocr::run_once(argv[1], {reinterpret_cast<const std::uint8_t*>(file.data()), file.size()});
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
     if (error) {
       std::cerr << error->message << '\n';
