@@ -105,3 +105,10 @@ if(IDLENS_BUILD_TESTS)
   add_executable(draw_stages tools/draw_stages.cpp)
   target_link_libraries(draw_stages PRIVATE idlens_ocr idlens_opencv PkgConfig::IDLENS_CODECS)
 endif()
+
+if(IDLENS_SANITIZE)
+  # These checks move every vector of the inner loop to memory, and make a scan 40 times slower. Addresses
+  # are still checked, and so is the code that owns the buffers.
+  set_source_files_properties(net/convolution.cpp PROPERTIES
+    COMPILE_OPTIONS "-O2;-fno-sanitize=undefined,thread;-fno-sanitize-address-use-after-scope")
+endif()
