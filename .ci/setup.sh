@@ -67,7 +67,8 @@ use_node_from_npm() {
     have npm || install_packages npm
     echo "Fetching Node.js 24 from the npm registry"
     npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund \
-      "node-linux-$(node -p process.arch)@24.24.0" npm@11
+      "node-linux-$(node -p process.arch)@24.24.0" npm@11 ||
+      fail "the tests need Node.js 22 or later, and it could not be fetched. Put it on PATH."
   fi
   PATH=$prefix/node_modules/.bin:$PATH
 }
