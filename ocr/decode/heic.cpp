@@ -77,7 +77,13 @@ DecodedImage decode_heic(Bytes file, Detail detail) {
   const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
                                                                             heif_context_free);
   heif_context_set_max_decoding_threads(context.get(), 0);
-  require_ok(heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr));
+  const heif_error read =
+      heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr);
+  if (read.subcode == heif_suberror_Security_limit_exceeded) {
+    throw DecodeFailure(ImageError::Code::kTooComplex,
+                        "is over the limit of libheif on its parts. Send it as a JPEG.");
+  }
+  require_ok(read);
 
   heif_image_handle* primary = nullptr;
   require_ok(heif_context_get_primary_image_handle(context.get(), &primary));

@@ -210,7 +210,8 @@ export function nearLimitOrdeals({ allDoors }) {
       ["an image of 25 MiB", Buffer.concat([passport.bytes], 25 * MIB), ...read],
       ["a progressive jpeg of 120 megapixels", jpeg(...size, { progressive: true }), memory],
       ["a lossless webp of 120 megapixels", webp(...size, { lossless: true }), memory],
-      ["a heic of 120 megapixels", heic(...size), memory],
+      // Debian 13's libheif stops at 1,000 tiles.
+      ["a heic of 120 megapixels", heic(...size), /160 MiB of memory|limit of libheif/],
       ["a tiff of 120 megapixels in one strip with a palette", tiff(...size, { palette: true }), memory],
       [
         "a pdf with a progressive jpeg of 120 megapixels",
