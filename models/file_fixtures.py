@@ -96,10 +96,15 @@ def write_formats() -> None:
             files[f"exif-{orientation}.{suffix}"] = (grey.transpose(method), {"exif": exif.tobytes()})
     for file, (image, options) in files.items():
         image.save(folder / file, **options)
-    for name, source in [("colour", "colour"), ("transparent", "transparent"), ("10-bit", "16-bit")]:
+    # HEIC codes whole blocks, and this width is no multiple of theirs.
+    whole = Image.open(folder / "colour.png")
+    whole.crop((0, 0, whole.width - 6, whole.height)).save(folder / "uneven.png")
+    sources = {"colour": "colour", "transparent": "transparent", "10-bit": "16-bit", "uneven": "uneven"}
+    for name, source in sources.items():
         # The depth applies only to a source of over eight bits.
         encode = ["heif-enc", "-q", "70", "--bit-depth", "10", "-o", f"{name}.heic", f"{source}.png"]
         subprocess.run(encode, cwd=folder, check=True)
+    (folder / "uneven.png").unlink()
     (folder / "interlaced.png").write_bytes(_interlaced_png(np.asarray(grey)))
     levels = np.asarray(grey).astype(np.uint16)
     (folder / "555.bmp").write_bytes(_bitmap((levels >> 3) * 0x421))

@@ -14,6 +14,7 @@ add_library(idlens_ocr STATIC
   decode/decode_memory.cpp
   decode/pixels.cpp
   decode/heic.cpp
+  decode/heic_items.cpp
   decode/heic_sizes.cpp
   decode/jpeg.cpp
   decode/orientation.cpp

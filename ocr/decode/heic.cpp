@@ -92,7 +92,8 @@ DecodedImage decode_heic(Bytes file, Detail detail) {
   int length = 0;
   for (const cv::Size size : sizes) length = std::max({length, size.width, size.height});
   // A grid has a size of its own, which libheif holds to this limit and not to the stated one.
-  heif_context_set_maximum_image_size_limit(context.get(), length + 1);
+  // Debian's also holds a picture's coded size to it, which is in whole blocks.
+  heif_context_set_maximum_image_size_limit(context.get(), length + kLargestHeicBlock);
   Room room = make_room(sizes.front(), detail, decoder_bytes(file, primary, sizes, length));
 
   // libheif applies the file's own rotation, so EXIF's is not added. It makes planes of RGB whatever

@@ -3,15 +3,25 @@
 #include <algorithm>
 
 #include "ocr/decode/codecs.h"
+#include "ocr/decode/heic_items.h"
 
 namespace idlens::ocr {
 namespace {
 
 using namespace std::string_view_literals;
 
-/// A picture is coded in whole blocks of at most this side.
-constexpr int kLargestBlock = 64;
 constexpr int kSequenceParameterSet = 33;
+/// The kinds of unit below this one are slices of a picture.
+constexpr int kFirstParameterSet = 32;
+/// A picture has a map, which has tiles. libheif would follow a ring until its stack overflows.
+constexpr int kDeepestPart = 4;
+/// Parts, parameter sets and slices, each of which takes time however small it is.
+constexpr int kMostSteps = 1 << 16;
+/// Any number of items may name the same bytes.
+constexpr std::size_t kMostItemBytes = 8 * kMaxImageBytes;
+/// What may be decoded for one picture, with its maps and the overhang of its tiles.
+constexpr std::int64_t kMostTimesStated = 6;
+constexpr std::int64_t kSparePixels = 8'000'000;
 
 /// The most significant bit first.
 class BitReader {
@@ -34,25 +44,11 @@ class BitReader {
   }
 
   void skip(std::size_t bits) { position_ += bits; }
-  [[nodiscard]] std::string_view rest() const {
-    return bytes_.substr(std::min(position_ / 8, bytes_.size()));
-  }
 
  private:
   std::string_view bytes_;
   std::size_t position_ = 0;
 };
-
-/// What follows each `start`.
-std::vector<BitReader> boxes(Bytes file, std::string_view start) {
-  constexpr std::size_t kMostBoxes = 4096;
-  std::vector<BitReader> found;
-  for (std::size_t at = 0; (at = as_text(file).find(start, at)) != std::string_view::npos;) {
-    require_intact(found.size() < kMostBoxes);
-    found.emplace_back(as_text(file).substr(at += start.size()));
-  }
-  return found;
-}
 
 /// From a sequence parameter set (H.265, 7.3.2.2).
 cv::Size2l coded_size(std::string_view unit) {
@@ -73,39 +69,81 @@ cv::Size2l coded_size(std::string_view unit) {
   return {bits.take_golomb(), bits.take_golomb()};
 }
 
-/// Of a decoder configuration record after its version (ISO/IEC 14496-15, 8.3.3.1).
-void require_coded_within(BitReader record, cv::Size stated) {
-  constexpr int kMostUnits = 256;
-  const std::int64_t padded = std::int64_t{stated.width + kLargestBlock} * (stated.height + kLargestBlock);
-  record.skip(21 * 8);
-  int seen = 0;
-  for (std::int64_t arrays = record.take(8); arrays > 0; --arrays) {
-    record.skip(8);
-    for (std::int64_t units = record.take(16); units > 0; --units) {
-      require_intact(++seen <= kMostUnits);
-      const std::int64_t length = record.take(16);
-      const std::string_view unit = record.rest().substr(0, length);
-      record.skip(8 * length);
-      if (!unit.empty() && (unit.front() >> 1 & 63) == kSequenceParameterSet) {
-        const cv::Size2l coded = coded_size(unit);
-        require_intact(coded.height > 0 && coded.width <= padded / coded.height);
-      }
+/// Goes through all that libheif would decode, which it does however little of that the picture shows.
+class Rehearsal {
+ public:
+  Rehearsal(const HeicItems& items, cv::Size stated)
+      : items_(items),
+        largest_(std::int64_t{stated.width + kLargestHeicBlock} * (stated.height + kLargestHeicBlock)),
+        pixels_left_(kMostTimesStated * largest_ + kSparePixels) {}
+
+  void decode(std::uint64_t id, int depth = 0) {
+    require_intact(depth <= kDeepestPart && ++steps_ <= kMostSteps);
+    const auto found = items_.by_id.find(id);
+    if (found == items_.by_id.end()) return;
+    const HeicItem& item = found->second;
+    coded_ = 0;
+    for (const std::string_view record : item.configurations) configure(record);
+    if (!item.configurations.empty()) play(item.extents);
+    for (const std::uint64_t part : item.parts) decode(part, depth + 1);
+  }
+
+ private:
+  /// From a decoder configuration record (ISO/IEC 14496-15, 8.3.3.1).
+  void configure(std::string_view record) {
+    require_intact(++steps_ <= kMostSteps);
+    take_bytes(record, 22);
+    for (std::uint64_t arrays = take_number(record, 1); arrays > 0; --arrays) {
+      take_bytes(record, 1);
+      for (std::uint64_t units = take_number(record, 2); units > 0; --units)
+        take_unit(take_bytes(record, take_number(record, 2)));
     }
   }
-}
+
+  /// An item should be one picture, but the decoder would play a whole film, at any size that it names.
+  void play(const std::vector<std::string_view>& extents) {
+    std::string joined;
+    for (const std::string_view extent : extents) {
+      require_intact(++steps_ <= kMostSteps && (bytes_ += extent.size()) <= kMostItemBytes &&
+                     joined.size() + extent.size() <= kMaxImageBytes);
+      joined += extent;
+    }
+    for (std::string_view data = joined; !data.empty();) take_unit(take_bytes(data, take_number(data, 4)));
+  }
+
+  void take_unit(std::string_view unit) {
+    require_intact(++steps_ <= kMostSteps);
+    if (unit.size() < 3) return;
+    const int kind = unit.front() >> 1 & 63;
+    if (kind == kSequenceParameterSet) {
+      const cv::Size2l coded = coded_size(unit);
+      require_intact(coded.height > 0 && coded.width <= largest_ / coded.height);
+      coded_ = std::max(coded_, coded.area());
+    }
+    const bool opens_picture = kind < kFirstParameterSet && (unit[2] & 0x80) != 0;
+    if (opens_picture) require_intact((pixels_left_ -= coded_) >= 0);
+  }
+
+  const HeicItems& items_;
+  std::int64_t largest_;
+  std::int64_t pixels_left_;
+  std::int64_t coded_ = 0;  ///< The pixels of a picture of the item at hand.
+  std::size_t bytes_ = 0;
+  int steps_ = 0;
+};
 
 }  // namespace
 
 std::vector<cv::Size> stated_heic_sizes(Bytes file) {
+  const HeicItems items = read_heic_items(as_text(file));
   std::vector<cv::Size> sizes;
-  for (BitReader box : boxes(file, "\0\0\0\x14ispe\0\0\0\0"sv)) {
-    const cv::Size2l size{box.take(32), box.take(32)};
+  for (const cv::Size2l size : items.sizes) {
     require_allowed_size(size.width, size.height);
     sizes.emplace_back(static_cast<int>(size.width), static_cast<int>(size.height));
   }
   require_intact(!sizes.empty());
   std::ranges::sort(sizes, std::greater(), &cv::Size::area);
-  for (const BitReader& record : boxes(file, "hvcC\1")) require_coded_within(record, sizes.front());
+  Rehearsal(items, sizes.front()).decode(items.primary);
   return sizes;
 }
 

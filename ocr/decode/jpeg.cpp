@@ -3,7 +3,7 @@
 #include <jerror.h>
 #include <jpeglib.h>
 
-#include <cstring>
+#include <algorithm>
 
 #include "ocr/decode/canvas.h"
 #include "ocr/decode/codecs.h"
@@ -33,6 +33,8 @@ class Decompressor {
     };
     errors.attempt([&] { jpeg_create_decompress(&info); });
     info.progress = &progress_;
+    // Before 3.0.4, jpeg_save_markers takes time by the square of their number.
+    jpeg_set_marker_processor(&info, JPEG_APP0 + 1, note_exif);
   }
   ~Decompressor() { jpeg_destroy_decompress(&info); }
   Decompressor(const Decompressor&) = delete;
@@ -40,8 +42,22 @@ class Decompressor {
 
   jpeg_decompress_struct info{};
   LongJumpErrors errors;
+  Bytes exif;  ///< The first such segment, within the file.
 
  private:
+  /// The source is the whole file, so all of a segment is in its buffer.
+  static boolean note_exif(j_decompress_ptr state) {
+    auto& self = *static_cast<Decompressor*>(state->client_data);
+    const Bytes rest(state->src->next_input_byte, state->src->bytes_in_buffer);
+    if (rest.size() < 2) self.errors.give_up();
+    const std::size_t length = std::max(2, rest[0] << 8 | rest[1]);
+    if (length > rest.size()) self.errors.give_up();
+    const Bytes segment = rest.subspan(2, length - 2);
+    if (self.exif.empty() && as_text(segment).starts_with("Exif")) self.exif = segment;
+    state->src->skip_input_data(state, static_cast<long>(length));
+    return TRUE;
+  }
+
   static void give_up(j_common_ptr common) {
     static_cast<Decompressor*>(common->client_data)->errors.give_up();
   }
@@ -49,15 +65,6 @@ class Decompressor {
   jpeg_error_mgr handlers_{};
   jpeg_progress_mgr progress_{};
 };
-
-int orientation_of(const jpeg_decompress_struct& info) {
-  for (jpeg_saved_marker_ptr marker = info.marker_list; marker != nullptr; marker = marker->next) {
-    if (marker->data_length > 6 && std::memcmp(marker->data, "Exif", 4) == 0) {
-      return exif_orientation({marker->data, marker->data_length});
-    }
-  }
-  return 1;
-}
 
 void inks_to_rgb(const cv::Mat4b& inks, bool inverted, cv::Mat3b& rgb) {
   for (int x = 0; x < inks.cols; ++x) {
@@ -82,7 +89,6 @@ DecodedImage decode_jpeg(Bytes file, Detail detail) {
   jpeg_decompress_struct& info = jpeg.info;
   jpeg.errors.attempt([&] {
     jpeg_mem_src(&info, file.data(), file.size());
-    jpeg_save_markers(&info, JPEG_APP0 + 1, 0xFFFF);
     jpeg_read_header(&info, TRUE);
   });
   require_allowed_size(info.image_width, info.image_height);
@@ -94,7 +100,7 @@ DecodedImage decode_jpeg(Bytes file, Detail detail) {
       make_room(stored_size, detail, {coefficient_bytes(info)}, reduction_for(detail, stored_size.area()));
   info.scale_denom = room.reduction;
   DecodedImage image = blank_image(stored_size, detail, room);
-  image.orientation = orientation_of(info);
+  if (!jpeg.exif.empty()) image.orientation = exif_orientation(jpeg.exif);
   const cv::Size size = image.pixels.size();
   const cv::Mat4b inks(1, size.width);
   cv::Mat3b rgb(1, size.width);

@@ -20,6 +20,7 @@ using std::chrono::steady_clock;
 
 constexpr std::chrono::seconds kTimeForFile{60};
 constexpr std::chrono::seconds kProcessorTimeForPage{10};
+constexpr std::chrono::seconds kProcessorTimeToListPage{2};
 constexpr std::size_t kMemoryBytes = std::size_t{1} << 30;
 /// Beside the file and the page, this is enough for nearly every PDF.
 constexpr std::int64_t kUsualWorkBytes = std::int64_t{24} << 20;
@@ -48,6 +49,11 @@ class Poppler {
   Output run(std::vector<std::string> command, int first, int last,
              std::int64_t output_bytes = kReportBytes) {
     command.insert(command.end(), {"-f", std::to_string(first), "-l", std::to_string(last), "-"});
+    // Listing draws nothing, so it is the quick way to refuse a file that unpacks to gigabytes.
+    const std::chrono::seconds processor_time =
+        command.front() == "pdftoppm"
+            ? kProcessorTimeForPage
+            : std::min(kProcessorTimeForPage, kProcessorTimeToListPage * (last - first + 1));
     // A modest share first, so that other images are decoded meanwhile.
     const std::int64_t most = std::min<std::int64_t>(most_decode_bytes(), kMemoryBytes + output_bytes);
     const std::int64_t usual = std::min(most, kUsualWorkBytes + 2 * std::ssize(file_) + 3 * output_bytes);
@@ -58,8 +64,7 @@ class Poppler {
       lease = std::make_shared<MemoryLease>(bytes);
       const auto resident = static_cast<std::size_t>(std::max<std::int64_t>(bytes - output_bytes, 0));
       const steady_clock::time_point start = steady_clock::now();
-      result = run_child(command, file_,
-                         {time_left_, kProcessorTimeForPage, kMemoryBytes, kOutputBytes, resident});
+      result = run_child(command, file_, {time_left_, processor_time, kMemoryBytes, kOutputBytes, resident});
       time_left_ -= steady_clock::now() - start;
       if (result.ending != Ending::kOutgrown || bytes == most) break;
     }

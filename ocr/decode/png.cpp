@@ -10,6 +10,9 @@
 namespace idlens::ocr {
 namespace {
 
+/// libpng unpacks whatever follows the last row, which may be a thousand times its size.
+constexpr std::size_t kMostSurplusBytes = std::size_t{64} << 10;
+
 /// libpng's state, reading from memory.
 class PngReader {
  public:
@@ -23,7 +26,10 @@ class PngReader {
     info = png_create_info_struct(png);
     if (info == nullptr) throw std::bad_alloc();
     png_set_read_fn(png, this, [](png_structp state, png_bytep target, std::size_t count) {
-      Bytes& unread = static_cast<PngReader*>(png_get_io_ptr(state))->unread_;
+      auto& self = *static_cast<PngReader*>(png_get_io_ptr(state));
+      if (self.is_past_last_row() && (self.surplus_bytes_ += count) > kMostSurplusBytes)
+        png_error(state, "surplus");
+      Bytes& unread = self.unread_;
       if (count > unread.size()) png_error(state, "truncated");
       std::copy_n(unread.begin(), count, target);
       unread = unread.subspan(count);
@@ -38,7 +44,16 @@ class PngReader {
   LongJumpErrors errors;
 
  private:
+  /// While it still reads pixel data.
+  [[nodiscard]] bool is_past_last_row() const {
+    constexpr png_uint_32 kPixelChunk = 0x49444154;  // IDAT
+    return png_get_io_chunk_type(png) == kPixelChunk &&
+           (png_get_current_pass_number(png) >= PNG_INTERLACE_ADAM7_PASSES ||
+            png_get_current_row_number(png) >= png_get_image_height(png, info));
+  }
+
   Bytes unread_;
+  std::size_t surplus_bytes_ = 0;
 };
 
 /// Asks for eight-bit grey, RGB or RGBA.

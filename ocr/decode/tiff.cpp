@@ -15,25 +15,34 @@ namespace {
 /// Enough for a picture of the most pixels allowed that is stored as one strip of RGB.
 constexpr tmsize_t kLargestAllocation = 3 * kMaxImagePixels;
 constexpr int kBandRows = 64;
+/// As libpng has it. Each row has a cost of its own, however narrow it is.
+constexpr std::uint32_t kLongestSide = 1'000'000;
+/// Four samples of 16 bits.
+constexpr double kMostBytesPerPixel = 8;
+/// A small picture may lie in one tile of this side.
+constexpr double kLargestTileSide = 2048;
 
 struct Source {
   Bytes file;
   toff_t position = 0;
+  /// Any number of strips may name the same bytes.
+  std::int64_t allowance = 4 * std::ssize(file) + (std::int64_t{64} << 20);
 };
 
 Source& source_of(thandle_t handle) { return *static_cast<Source*>(handle); }
 
 tmsize_t read_bytes(thandle_t handle, void* target, tmsize_t count) {
-  auto& [file, position] = source_of(handle);
+  auto& [file, position, allowance] = source_of(handle);
   const Bytes rest = file.subspan(std::min<toff_t>(position, file.size()));
   count = std::min<tmsize_t>(count, std::ssize(rest));
+  if ((allowance -= count) < 0) return 0;
   std::copy_n(rest.begin(), count, static_cast<std::uint8_t*>(target));
   position += count;
   return count;
 }
 
 toff_t seek(thandle_t handle, toff_t offset, int whence) {
-  auto& [file, position] = source_of(handle);
+  auto& [file, position, allowance] = source_of(handle);
   return position = offset + (whence == SEEK_SET ? 0 : whence == SEEK_CUR ? position : file.size());
 }
 
@@ -64,6 +73,7 @@ cv::Size stored_size(TIFF* tiff) {
   const auto width = field<std::uint32_t>(tiff, TIFFTAG_IMAGEWIDTH);
   const auto height = field<std::uint32_t>(tiff, TIFFTAG_IMAGELENGTH);
   require_allowed_size(width, height);
+  require_intact(std::max(width, height) <= kLongestSide);
   return {static_cast<int>(width), static_cast<int>(height)};
 }
 
@@ -140,6 +150,16 @@ void read_plain_rows(TIFF* tiff, cv::Size size, RowWriter& writer) {
   }
 }
 
+/// libtiff unpacks every sample of every strip or tile, however few of them the picture shows.
+void require_little_unseen(TIFF* tiff, cv::Size size) {
+  const bool is_tiled = TIFFIsTiled(tiff) != 0;
+  const double unpacked = is_tiled ? static_cast<double>(TIFFTileSize64(tiff)) * TIFFNumberOfTiles(tiff)
+                                   : static_cast<double>(TIFFStripSize64(tiff)) * TIFFNumberOfStrips(tiff);
+  // Twice, since the last strip or tile counts as whole.
+  require_known_kind(unpacked <=
+                     kMostBytesPerPixel * (2.0 * size.area() + kLargestTileSide * kLargestTileSide));
+}
+
 DecoderBytes decoder_bytes(TIFF* tiff, cv::Size size) {
   constexpr std::array kStreamed{COMPRESSION_NONE,      COMPRESSION_CCITTRLE,     COMPRESSION_CCITTFAX3,
                                  COMPRESSION_CCITTFAX4, COMPRESSION_LZW,          COMPRESSION_PACKBITS,
@@ -163,6 +183,7 @@ DecodedImage decode_directory(Bytes file, tdir_t directory, Detail detail) {
   require_intact(TIFFSetDirectory(tiff.get(), directory) != 0);
   const int orientation = field<std::uint16_t>(tiff.get(), TIFFTAG_ORIENTATION);
   const cv::Size size = stored_size(tiff.get());
+  require_little_unseen(tiff.get(), size);
   DecodedImage image = blank_image(size, detail, make_room(size, detail, decoder_bytes(tiff.get(), size)));
   image.orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
   RowWriter writer(image);

@@ -38,13 +38,14 @@ function zoneRows(width, height, stride, lead = 0) {
   return rows;
 }
 
-export function png(width, height) {
+/** `surplus` bytes follow the last row. */
+export function png(width, height, { surplus = Buffer.alloc(0) } = {}) {
   const chunk = (content) => join8(be32(content.length - 4), content, be32(crc32(content)));
   const rows = zoneRows(width, height, 1 + Math.ceil(width / 8), 1);
   return join8(
     "\x89PNG\r\n\x1a\n",
     chunk(join8("IHDR", be32(width, height), [1, 0, 0, 0, 0])),
-    chunk(join8("IDAT", deflateSync(rows, { level: 1 }))),
+    chunk(join8("IDAT", deflateSync(join8(rows, surplus), { level: 1 }))),
     chunk(join8("IEND")),
   );
 }
@@ -72,6 +73,26 @@ export function tiff(width, height, { palette = false } = {}) {
   const entries = Object.entries(tags).map(([tag, value]) => join8(le16(tag, 4), le32(1, value)));
   if (palette) entries.push(join8(le16(320, 3), le32(6, 8)));
   return join8("II*\0", le32(20 + strip.length), colours, strip, le16(entries.length), ...entries, le32(0));
+}
+
+/** Black, and deflated. Its `count` strips, or tiles if `tags` give their size, all name the same `piece`. */
+export function tiffOfOnePiece(tags, count, piece) {
+  const [offsets, lengths] = 322 in tags ? [324, 325] : [273, 279];
+  const values = { 258: 8, 259: 8, 262: 1, ...tags, [offsets]: 8, [lengths]: 8 + 4 * count };
+  const entries = Object.entries(values).map(([tag, value]) =>
+    join8(le16(tag, 4), le32([offsets, lengths].includes(Number(tag)) ? count : 1, value)),
+  );
+  const start = 8 + 8 * count;
+  const lists = [start, piece.length].map((value) => Buffer.alloc(4 * count, le32(value)));
+  return join8(
+    "II*\0",
+    le32(start + piece.length),
+    ...lists,
+    piece,
+    le16(entries.length),
+    ...entries,
+    le32(0),
+  );
 }
 
 /** Plain grey, in three full channels. Each Huffman table has one code, so every block is zero bits. */
@@ -106,8 +127,41 @@ export function webp(width, height, { lossless = false } = {}) {
   );
 }
 
-/** A grid, as phones write, whose tiles are all one small picture. Its header may claim another size. */
-export function heic(width, height, { claims = [width, height] } = {}) {
+/** The sequence parameter set of an hvcC box, as a unit of an item's data, and with another size. */
+function parameterSet(configuration, size) {
+  const start = configuration.indexOf(Buffer.from([0x42, 1]), 31);
+  const unit = configuration.toString("latin1", start, start + configuration.readUInt16BE(start - 2));
+  const bytes = Buffer.from(unit.replaceAll("\0\0\x03", "\0\0"), "latin1");
+  let rest = [...bytes].map((byte) => byte.toString(2).padStart(8, "0")).join("");
+  const take = (count) => {
+    const taken = rest.slice(0, count);
+    rest = rest.slice(count);
+    return taken;
+  };
+  const takeGolomb = () => take(2 * rest.indexOf("1") + 1);
+  let bits = take(120) + takeGolomb() + takeGolomb();
+  for (const side of size) {
+    const digits = (side + 1).toString(2);
+    const stated = takeGolomb();
+    bits += side === 0 ? stated : "0".repeat(digits.length - 1) + digits;
+  }
+  const changed = Buffer.from((bits + rest).match(/.{1,8}/g).map((byte) => parseInt(byte.padEnd(8, "0"), 2)));
+  const escaped = [];
+  for (const byte of changed) {
+    if (byte <= 3 && escaped.at(-1) === 0 && escaped.at(-2) === 0) escaped.push(3);
+    escaped.push(byte);
+  }
+  // It ends the picture parameter set, which is the box's last unit, so that follows again.
+  const pictureSet = configuration.subarray(configuration.lastIndexOf(Buffer.from([0x44, 1])));
+  return join8(be32(escaped.length), escaped, be32(pictureSet.length), pictureSet);
+}
+
+/**
+ * A grid, as phones write, whose tiles are all one small picture. Its header may claim another size. A
+ * tile's data may hold so many `frames`, and open with parameters for the size `coded`, where 0 is no change.
+ * In a `ring` the grid is its own first tile.
+ */
+export function heic(width, height, { claims = [width, height], coded, frames = 1, ring = false } = {}) {
   const source = fixture("formats/colour.heic");
   const boxIn = (type) => {
     const start = source.indexOf(type) - 4;
@@ -119,7 +173,10 @@ export function heic(width, height, { claims = [width, height] } = {}) {
     Math.ceil(side / boxIn("ispe").readUInt32BE(12 + 4 * i)),
   );
   const grid = join8([0, 0, rows - 1, columns - 1], be16(width, height));
-  const tile = boxIn("mdat").subarray(8);
+  const tile = join8(
+    coded ? parameterSet(boxIn("hvcC"), coded) : "",
+    ...Array(frames).fill(boxIn("mdat").subarray(8)),
+  );
   const tiles = Array.from({ length: rows * columns }, (_, index) => index + 2);
   const start = boxIn("ftyp").length + 8;
   const item = (id, type) => box("infe", [2, 0, 0, id === 1 ? 0 : 1], be16(id, 0), type, "\0");
@@ -140,7 +197,7 @@ export function heic(width, height, { claims = [width, height] } = {}) {
         ...tiles.map((id) => place(id, start + grid.length, tile.length)),
       ),
       fullBox("iinf", count, item(1, "grid"), ...tiles.map((id) => item(id, "hvc1"))),
-      fullBox("iref", box("dimg", be16(1, tiles.length, ...tiles))),
+      fullBox("iref", box("dimg", be16(1, tiles.length, ring ? 1 : tiles[0], ...tiles.slice(1)))),
       box(
         "iprp",
         box("ipco", boxIn("hvcC"), boxIn("ispe"), fullBox("ispe", be32(...claims))),
