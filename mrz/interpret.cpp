@@ -84,6 +84,7 @@ class Interpreter {
     document_.checks.reserve(layout_.checks.size());
     for (const CheckSpec& spec : layout_.checks) add_check(spec);
     warn_of_characters_out_of_class();
+    put_birth_before_expiry();
     apply_national_rules(lines_, document_);
     return std::move(document_);
   }
@@ -175,6 +176,16 @@ class Interpreter {
     } else {
       document_.checks.push_back({spec.name, verify(spec, lines_) == Verdict::kHolds, spec.digit});
     }
+  }
+
+  /// Nobody is born after their document has expired, so such a year of birth is a century earlier.
+  void put_birth_before_expiry() {
+    const auto birth = parse_iso_date(document_.value("birth_date").value_or(""));
+    const auto expiry = parse_iso_date(document_.value("expiry_date").value_or(""));
+    if (!birth || !expiry || *birth <= *expiry || !document_.checks_pass()) return;
+    std::optional<std::string>& date = document_.find("birth_date")->value;
+    if (const std::string earlier = "19" + date.value_or("").substr(2); parse_iso_date(earlier))
+      date = earlier;
   }
 
   void warn_of_characters_out_of_class() {

@@ -28,6 +28,12 @@ std::vector<std::string> warnings_of(const Lines& lines) {
   return warnings;
 }
 
+TEST(Interpret, NobodyIsBornAfterTheirDocumentHasExpired) {
+  const auto birth_in = [](const char* line) { return read({kPassport[0], line}).value("birth_date"); };
+  EXPECT_EQ(birth_in("EW58302710POL2509105F1902064<<<<<<<<<<<<<<02"), "1925-09-10");
+  EXPECT_EQ(birth_in("EW58302710POL2509105F3002061<<<<<<<<<<<<<<08"), "2025-09-10");
+}
+
 TEST(Interpret, IcaoLayouts) {
   expect_zone(kPassport, "TD3", "passport", {{"document_code", "P"}, {"personal_number", ""}});
   expect_zone(kGermanCard, "TD1", "id_card", {{"optional_data", ""}, {"optional_data_2", "2108"}});
