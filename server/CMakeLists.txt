@@ -110,7 +110,7 @@ target_link_libraries(idlens_server
 # A scan's time goes to ocr/ and the libraries. Here -O3 would only double the time to build.
 target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)
 
-add_executable(idlens cli/main.cpp)
+add_executable(idlens cli/main.cpp no_core_dumps.cpp)
 target_link_libraries(idlens PRIVATE idlens_server CLI11::CLI11)
 target_compile_options(idlens PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(idlens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <condition_variable>
 #include <functional>
 #include <map>
 #include <memory>
@@ -20,24 +22,30 @@ class Places {
 
   explicit Places(Limits limits) : limits_(limits) {}
 
-  /// Null when there is none for this owner.
-  Place take(const std::string& owner) {
-    const std::lock_guard lock(mutex_);
-    if (in_all_ >= limits_.all || taken_[owner] >= limits_.each) return nullptr;
-    ++in_all_;
-    ++taken_[owner];
-    return {this, [owner](Places* places) { places->give_back(owner); }};
+  /// Null when there are not `count` for this owner within `patience`.
+  Place take(const std::string& owner, int count = 1, std::chrono::milliseconds patience = {}) {
+    std::unique_lock lock(mutex_);
+    const auto has_room = [&] {
+      const int taken = taken_.contains(owner) ? taken_.at(owner) : 0;
+      return in_all_ + count <= limits_.all && taken + count <= limits_.each;
+    };
+    if (!given_back_.wait_for(lock, patience, has_room)) return nullptr;
+    in_all_ += count;
+    taken_[owner] += count;
+    return {this, [owner, count](Places* places) { places->give_back(owner, count); }};
   }
 
  private:
-  void give_back(const std::string& owner) {
+  void give_back(const std::string& owner, int count) {
     const std::lock_guard lock(mutex_);
-    --in_all_;
-    if (--taken_[owner] == 0) taken_.erase(owner);
+    in_all_ -= count;
+    if ((taken_[owner] -= count) == 0) taken_.erase(owner);
+    given_back_.notify_all();
   }
 
   const Limits limits_;
   std::mutex mutex_;
+  std::condition_variable given_back_;
   std::map<std::string, int> taken_;
   int in_all_ = 0;
 };

@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::chrono::milliseconds kReviewInterval{100};
 
+thread_local std::string current_owner;
+
 }  // namespace
 
 ByteBudget::Share::Share(ByteBudget& budget, std::function<void()> on_drop)
@@ -24,6 +26,7 @@ ByteBudget::Share::~Share() {
 
 bool ByteBudget::Share::take(std::size_t step, std::size_t need, std::chrono::milliseconds patience) {
   std::unique_lock lock(budget_.mutex_);
+  if (step_ == 0) budget_.give_turn(*this);
   step_ = static_cast<std::int64_t>(step);
   need_ = static_cast<std::int64_t>(need);
   state_ = State::kQueued;
@@ -63,6 +66,21 @@ void ByteBudget::Share::hold_answer(std::size_t bytes) {
 bool ByteBudget::Share::is_dropped() const {
   const std::lock_guard lock(budget_.mutex_);
   return is_dropped_;
+}
+
+void ByteBudget::work_for(std::string owner) { current_owner = std::move(owner); }
+
+void ByteBudget::give_turn(Share& share) {
+  const auto is_owners = [](const Share* other) {
+    return other->step_ > 0 && other->owner_ == current_owner;
+  };
+  share.owner_ = current_owner;
+  share.turn_ = std::ranges::count_if(shares_, is_owners);
+  auto place = share.place_;
+  while (place != shares_.begin() && !is_owners(*std::prev(place)) &&
+         (*std::prev(place))->turn_ > share.turn_)
+    --place;
+  shares_.splice(place, shares_, share.place_);
 }
 
 void ByteBudget::serve_queue() {

@@ -19,10 +19,13 @@ constexpr const char* kContentPolicy =
     "img-src 'self' blob: data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
+/// Repeats are joined (RFC 9110, 5.3), so that sending a header twice cannot make it count as absent.
 HeaderSource headers_of(const httplib::Request& request) {
   return [&request](const char* name) -> std::optional<std::string> {
-    if (request.get_header_value_count(name) != 1) return std::nullopt;
-    return request.get_header_value(name);
+    std::optional<std::string> joined;
+    for (auto [field, end] = request.headers.equal_range(name); field != end; ++field)
+      joined = joined ? *joined + ", " + field->second : field->second;
+    return joined;
   };
 }
 
@@ -75,6 +78,7 @@ Verdict Listener::Site::judge(const httplib::Request& request) const {
     caller = std::get<Caller>(std::move(identified));
     describe_request({{"caller", caller->name}});
   }
+  ByteBudget::work_for(caller ? caller->owner : "");
   const auto is_sent = std::bind_front(is_of_type, header("Content-Type").value_or(""));
   if (request.method == "POST" && std::ranges::none_of(route->body_types, is_sent)) {
     return Refusal{415, "unsupported_media_type",

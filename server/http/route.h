@@ -31,7 +31,7 @@ class Peer {
   [[nodiscard]] virtual const std::string& address() const = 0;
 };
 
-/// Gives a header's value. Empty unless it was sent exactly once.
+/// Gives a header's value. Repeats are joined by commas.
 using HeaderSource = std::function<std::optional<std::string>(const char* name)>;
 
 struct Request {

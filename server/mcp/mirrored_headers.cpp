@@ -17,7 +17,7 @@ std::optional<std::string> decoded_name(const std::optional<std::string>& header
 std::optional<RpcError> compare(const std::string& header, const std::optional<std::string>& value,
                                 const Json& in_body) {
   if (value && in_body == *value) return std::nullopt;
-  const char* problem = value ? " does not match the body." : " is missing, repeated or malformed.";
+  const char* problem = value ? " does not match the body." : " is missing or malformed.";
   return RpcError{ErrorCode::kHeaderMismatch, 400, "The header " + header + problem};
 }
 

@@ -8,7 +8,7 @@
 
 namespace idlens::server::mcp {
 
-/// Each is empty when it was not sent exactly once.
+/// Each is empty when it was not sent.
 struct MirroredHeaders {
   std::optional<std::string> protocol_version;
   std::optional<std::string> method;

@@ -1,5 +1,8 @@
 #include "server/mcp/object_schema.h"
 
+#include <simdjson.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema_parser.hpp>
@@ -21,6 +24,15 @@ std::string quote_name(const std::string& name) {
   return "'" + shown + (name.size() > kMaxLength ? "...'" : "'");
 }
 
+/// valijson stops counting a string's length at a NUL, and reads beyond a table of its own on broken UTF-8.
+bool would_fool_valijson(const Json& value, std::ptrdiff_t longest) {
+  const auto* text = value.get_ptr<const std::string*>();
+  if (text == nullptr) return false;
+  const auto opens_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return !simdjson::validate_utf8(*text) ||
+         (text->find('\0') != std::string::npos && std::ranges::count_if(*text, opens_character) > longest);
+}
+
 }  // namespace
 
 struct ObjectSchema::Compiled {
@@ -39,6 +51,11 @@ ObjectSchema::ObjectSchema(const OrderedJson& schema) {
 }
 
 std::optional<std::string> ObjectSchema::find_fault(const Json& object) const {
+  for (const auto& [name, property] : compiled_->properties.items()) {
+    const auto longest = property.value("maxLength", std::ptrdiff_t{0});
+    if (longest > 0 && would_fool_valijson(member(object, name.c_str()), longest))
+      return name + " must be UTF-8 text of at most " + std::to_string(longest) + " characters.";
+  }
   valijson::ValidationResults faults;
   valijson::Validator validator(valijson::Validator::kStrongTypes);
   if (validator.validate(compiled_->schema, NlohmannJsonAdapter(object), &faults)) return std::nullopt;

@@ -9,7 +9,9 @@ Account account_of_zone(const ocr::Reading& zone, Place place) {
   const mrz::Document& document = *zone.document;
   Account account{Source::kZone, place, {}, document.name_may_be_truncated};
   for (const mrz::Field& field : document.fields) {
-    if (!field.value) continue;
+    // A blank name says that the holder has none. Any other blank field says nothing.
+    if (!field.value || (field.value->empty() && field.name != "surname" && field.name != "given_names"))
+      continue;
     account.fields.push_back({field.name, *field.value, ocr::confidence_of(zone, field),
                               zone.cells.empty() ? std::nullopt : ocr::box_of(zone, field.spans)});
   }

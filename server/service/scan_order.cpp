@@ -98,17 +98,16 @@ std::optional<Outcome<OrderedJson>> ScanOrders::find_earlier(ScanOrder& order,
 Outcome<OrderedJson> ScanOrders::read(const ScanOrder& order) {
   if (const auto failure = service_.allowance.admit(order.caller)) return *failure;
   order.on_admitted();
-  const auto release = [](std::counting_semaphore<>* places) { places->release(); };
-  std::unique_ptr<std::counting_semaphore<>, decltype(release)> place(nullptr, release);
+  Places::Place place;
   std::array<std::optional<Outcome<std::string>>, 2> downloaded;
   ScanRequest request = order.request;
   for (int index = 0; index < std::ssize(order.images); ++index) {
     // Here rather than on a worker, which a slow server would keep from reading.
     if (order.images[index].way == Way::kUrl) {
-      if (!place && !downloads_.try_acquire_for(kDownloadQueueTime)) {
+      if (!place) place = downloads_.take(order.caller.owner, 1, kDownloadQueueTime);
+      if (!place) {
         return Failure{Failure::Code::kUnavailable, "The server is busy: too many downloads are under way."};
       }
-      if (!place) place.reset(&downloads_);
       downloaded.at(index) = load(order.images[index], order);
     }
     (index == 0 ? request.front : request.back) = [&, index]() -> Outcome<std::string> {

@@ -4,11 +4,11 @@
 #include <chrono>
 #include <functional>
 #include <optional>
-#include <semaphore>
 #include <string_view>
 #include <vector>
 
 #include "server/caller.h"
+#include "server/places.h"
 #include "server/scan/scan_image.h"
 #include "storage/scan_store.h"
 
@@ -60,7 +60,7 @@ class ScanOrders {
   Service& service_;
   std::chrono::hours max_retain_;
   /// Orders with a download. Each holds its files in memory while it waits for a worker.
-  std::counting_semaphore<> downloads_{4};
+  Places downloads_{{.each = 4, .all = 8}};
 };
 
 }  // namespace idlens::server

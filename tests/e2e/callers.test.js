@@ -55,6 +55,9 @@ test("with no key it serves this machine alone, and will not be put on a network
     assert.equal(await from({ "X-Forwarded-For": "127.0.0.1" }), 200);
     for (const name of ["X-Forwarded-For", "X-Real-IP", "Forwarded", "Host"])
       assert.equal(await from({ [name]: "203.0.113.9" }), 403);
+    // Some proxies add a line of their own after the client's.
+    for (const name of ["X-Forwarded-For", "X-Real-IP", "Forwarded"])
+      assert.equal(await from({ [name]: ["127.0.0.1", "203.0.113.9"] }), 403);
   });
 });
 

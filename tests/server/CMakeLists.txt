@@ -4,6 +4,7 @@ idlens_add_test(server_test
     base64_test.cpp
     csv_test.cpp
     download_test.cpp
+    fair_shares_test.cpp
     guarded_server_test.cpp
     image_roots_test.cpp
     images_test.cpp

@@ -39,9 +39,10 @@ export const logOf = (server) =>
     .map((line) => JSON.parse(line));
 
 /** Opens subscriptions/listen. `next()` resolves to each message in turn, and to undefined at the end. */
-export async function subscribe(server, caller, uris) {
+export async function subscribe(server, caller, uris, _meta = {}) {
   const { headers, message } = mcpRequest("subscriptions/listen", {
     notifications: { resourceSubscriptions: uris },
+    _meta,
   });
   const response = await fetch(server.url, {
     method: "POST",
