@@ -56,6 +56,7 @@ add_library(idlens_ocr STATIC
   print/ties.cpp
   zone/arrange_rows.cpp
   zone/choose_text.cpp
+  zone/compare_shapes.cpp
   zone/cut_sides.cpp
   zone/find_regions.cpp
   zone/fit_rows.cpp

@@ -4,6 +4,7 @@
 
 #include "ocr/zone/arrange_rows.h"
 #include "ocr/zone/choose_text.h"
+#include "ocr/zone/compare_shapes.h"
 #include "ocr/zone/cut_sides.h"
 #include "ocr/zone/quality.h"
 
@@ -14,6 +15,7 @@ constexpr int kLeastCharacters = 6;
 constexpr int kLeastFillers = 4;
 /// In characters.
 constexpr float kWorthOfARule = 3;
+constexpr float kDoubtBeyondRepair = 0.3F;
 
 Cell to_cell(const Glyph& glyph, float doubt) {
   const auto corner = [&](float steps, float heights) {
@@ -22,6 +24,16 @@ Cell to_cell(const Glyph& glyph, float doubt) {
     return Point{point.x + 0.5F, point.y + 0.5F};
   };
   return {{corner(-0.5F, -0.6F), corner(0.5F, -0.6F), corner(0.5F, 0.6F), corner(-0.5F, 0.6F)}, doubt};
+}
+
+std::vector<cv::Mat1b> strips_of(const Pyramid& pyramid, const Arrangement& arrangement) {
+  std::vector<cv::Mat1b> strips;
+  for (const SightedRow& line : arrangement.lines) {
+    Row row;
+    for (const Sighting& cell : line) row.push_back(cell.glyph);
+    strips.push_back(flatten_row(pyramid, row));
+  }
+  return strips;
 }
 
 /// The part of each line that is in the frame.
@@ -106,6 +118,10 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
   const mrz::Layout* identified = mrz::identify_layout(text.lines);
   if (identified != nullptr && identified != arrangement.layout) {
     arrangement.layout = identified;
+    text = choose_text(*identified, arrangement.lines, today);
+  }
+  if (identified != nullptr && text.doubt > kMostDoubt / 20 && text.doubt < kDoubtBeyondRepair) {
+    compare_shapes(strips_of(pyramid, arrangement), text, arrangement.lines);
     text = choose_text(*identified, arrangement.lines, today);
   }
 

@@ -10,8 +10,6 @@
 namespace idlens::ocr {
 namespace {
 
-constexpr int kCellWidth = 16;
-constexpr int kCellHeight = 24;
 /// Trained on text that is often illegible, the network keeps a sliver of doubt in every clear character.
 /// Over a whole zone those would outweigh the one character that is really in doubt.
 constexpr float kSharpening = 1.4F;

@@ -18,6 +18,10 @@ inline constexpr int kBlank = kCharacters;      ///< Nothing is printed there.
 inline constexpr int kOther = kCharacters + 1;  ///< Covered, or a character outside the alphabet.
 inline constexpr int kClasses = kCharacters + 2;
 
+/// In the pixels of a flattened strip.
+inline constexpr int kCellWidth = 16;
+inline constexpr int kCellHeight = 24;
+
 struct Sighting {
   Glyph glyph;
   bool in_frame = false;
