@@ -134,6 +134,14 @@ std::string fold_to_ascii(std::string_view text) {
   return folded;
 }
 
+std::string bare_number(std::string_view text) {
+  std::string bare = fold_to_ascii(text);
+  std::erase_if(bare, [](char each) { return !is_letter(each) && !is_digit(each); });
+  std::ranges::replace(bare, 'O', '0');
+  std::ranges::replace(bare, 'I', '1');
+  return bare;
+}
+
 bool is_latin(std::string_view text) {
   // In UTF-8, these bytes open the Greek and Cyrillic letters. Other scripts have no spelling.
   const auto opens_greek_or_cyrillic = [](unsigned char byte) { return byte >= 0xCE && byte <= 0xD4; };

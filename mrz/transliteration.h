@@ -10,6 +10,9 @@ namespace idlens::mrz {
 /// transliterated, other ASCII is kept, and a letter of any other script becomes '?'.
 std::string fold_to_ascii(std::string_view text);
 
+/// A number as two readings of it are compared: its letters and digits alone, with O as 0 and I as 1.
+std::string bare_number(std::string_view text);
+
 /// Whether no letter is of another script.
 bool is_latin(std::string_view text);
 

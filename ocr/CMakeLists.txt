@@ -34,6 +34,7 @@ add_library(idlens_ocr STATIC
   pictures/find_edges.cpp
   pictures/find_heads.cpp
   pictures/flatten.cpp
+  plane.cpp
   print/card_labels.cpp
   print/decode_steps.cpp
   print/find_lines.cpp

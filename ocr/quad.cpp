@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "ocr/pictures/flatten.h"
+#include "ocr/plane.h"
 
 namespace idlens::ocr {
 

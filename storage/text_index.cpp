@@ -35,10 +35,11 @@ void TextIndex::add(std::string_view page, std::string_view title, std::string_v
 std::vector<TextIndex::Hit> TextIndex::search(std::string_view query, int at_most) {
   const std::lock_guard lock(mutex_);
   const std::string expression = any_word_of(query);
-  // A word counts five times in a title. bm25 is lower for a better match.
+  // A word counts five times in a title. bm25 is lower for a better match. Sorted by `rank`, only the rows
+  // that are returned get a snippet.
   const sql::Rows rows = database_.run(
-      "SELECT page, title, snippet(texts, 2, '', '', '...', 48), -100 * bm25(texts, 0, 5, 1) "
-      "FROM texts WHERE texts MATCH $1 ORDER BY 4 DESC LIMIT $2",
+      "SELECT page, title, snippet(texts, 2, '', '', '...', 48), -100 * rank "
+      "FROM texts WHERE texts MATCH $1 AND rank MATCH 'bm25(0, 5, 1)' ORDER BY rank LIMIT $2",
       {expression, at_most});
   std::vector<Hit> hits;
   for (const sql::Row& row : rows) {

@@ -68,6 +68,34 @@ DecodedImage from_palette(Bytes file, cv::Size size, Detail detail) {
   return image;
 }
 
+/// The rows as they lie in the file.
+cv::Mat stored_rows(Bytes file, const Header& header) {
+  const int height = std::abs(header.height);
+  const std::size_t stride = (std::size_t{header.depth} * header.width + 31) / 32 * 4;
+  require_intact(header.pixels_offset + stride * height <= file.size());
+  return {height, header.width, CV_8UC(header.depth / 8),
+          const_cast<std::uint8_t*>(file.data()) + header.pixels_offset, stride};
+}
+
+/// As a scanner writes grey: each byte is its own brightness, so the palette has nothing to say.
+bool is_plain_grey(Bytes file, const Header& header) {
+  constexpr std::size_t kLevels = 256;
+  const std::size_t palette = kHeaderOffset + offsetof(Header, size) + header.size;
+  if (header.depth != 8 || palette + 4 * kLevels > std::min<std::size_t>(header.pixels_offset, file.size()))
+    return false;
+  for (std::size_t level = 0; level < kLevels; ++level) {
+    if (std::ranges::count(file.subspan(palette + 4 * level, 3), level) != 3) return false;
+  }
+  return true;
+}
+
+DecodedImage from_grey(const cv::Mat& rows, const Header& header, Detail detail) {
+  DecodedImage image = blank_image(rows.size(), detail, make_room(rows.size(), detail, {}));
+  RowWriter writer(image);
+  for (int y = 0; y < rows.rows; ++y) writer.add(rows.row(header.height > 0 ? rows.rows - 1 - y : y));
+  return image;
+}
+
 /// To grey, and to RGB.
 std::pair<int, int> conversions_for(const Header& header) {
   const auto has = [&](int depth, const Masks& masks) {
@@ -82,11 +110,7 @@ std::pair<int, int> conversions_for(const Header& header) {
 /// Leptonica refuses bit fields, and takes 16-bit colour for grey.
 DecodedImage from_colours(Bytes file, const Header& header, Detail detail) {
   const auto [to_grey, to_rgb] = conversions_for(header);
-  const int height = std::abs(header.height);
-  const std::size_t stride = (std::size_t{header.depth} * header.width + 31) / 32 * 4;
-  require_intact(header.pixels_offset + stride * height <= file.size());
-  const cv::Mat colours(height, header.width, CV_8UC(header.depth / 8),
-                        const_cast<std::uint8_t*>(file.data()) + header.pixels_offset, stride);
+  const cv::Mat colours = stored_rows(file, header);
   DecodedImage image =
       blank_image(colours.size(), detail, make_room(colours.size(), detail, {3.0 * colours.total()}));
   cv::Mat pixels;
@@ -94,7 +118,7 @@ DecodedImage from_colours(Bytes file, const Header& header, Detail detail) {
   // Otherwise the fourth byte of a pixel is unused, and often zero.
   if (header.depth == 32 && header.compression == kBitFields && header.size >= kSizeWithAlphaMask &&
       header.alpha_mask == 0xFF000000) {
-    lay_over_white(pixels, colours.data + 3, stride, 4);
+    lay_over_white(pixels, colours.data + 3, colours.step, 4);
   }
   if (header.height > 0) cv::flip(pixels, pixels, 0);
   RowWriter(image).add(pixels);
@@ -110,6 +134,7 @@ DecodedImage decode_bmp(Bytes file, Detail detail) {
   require_known_kind(header.size >= 40);
   require_allowed_size(header.width, std::abs(std::int64_t{header.height}));
   require_known_kind(header.compression == kUncompressed || header.compression == kBitFields);
+  if (is_plain_grey(file, header)) return from_grey(stored_rows(file, header), header, detail);
   return header.depth <= 8 ? from_palette(file, {header.width, std::abs(header.height)}, detail)
                            : from_colours(file, header, detail);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <opencv2/imgproc.hpp>
 
+#include "ocr/plane.h"
 #include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
@@ -47,10 +48,7 @@ cv::Matx33f zone_to_image(const Reading& zone, float reach) {
 
 }  // namespace
 
-cv::Point2f PageFrame::image_point(cv::Point2f flat) const {
-  const cv::Point3f point = to_image * flat;
-  return cv::Point2f(point.x, point.y) / point.z;
-}
+cv::Point2f PageFrame::image_point(cv::Point2f flat) const { return project(to_image, flat); }
 
 cv::Mat1b PageFrame::sample(const Pyramid& pyramid, cv::Point2f origin, cv::Point2f across, cv::Point2f down,
                             cv::Size grid) const {

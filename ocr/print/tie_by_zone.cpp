@@ -7,13 +7,6 @@ namespace idlens::ocr {
 namespace {
 
 /// Letters and digits alone, with O as zero: print and zone differ in spacing, and the two look alike.
-std::string bare(std::string_view number) {
-  std::string text = mrz::fold_to_ascii(number);
-  std::ranges::replace(text, 'O', '0');
-  std::erase_if(text, [](char c) { return !mrz::is_letter(c) && !mrz::is_digit(c); });
-  return text;
-}
-
 void tie_name(Ties& ties, std::string_view field, const mrz::Document& zone) {
   const std::string name = zone.value(field).value_or("");
   if (name.empty()) return;
@@ -50,9 +43,9 @@ void tie_by_zone(Ties& ties, const mrz::Document& zone, std::chrono::year_month_
   for (const std::string_view field : {"surname", "given_names"}) tie_name(ties, field, zone);
   for (const std::string_view field : {"birth_date", "expiry_date"}) tie_date(ties, field, zone, today);
   for (const std::string_view field : {"document_number", "personal_number"}) {
-    const std::string wanted = bare(zone.value(field).value_or(""));
+    const std::string wanted = mrz::bare_number(zone.value(field).value_or(""));
     ties.tie(field, ties.first_free([&](const Phrase& value) {
-      return wanted.size() > 4 && bare(value.text) == wanted;
+      return wanted.size() > 4 && mrz::bare_number(value.text) == wanted;
     }),
              Grounds::kZone);
   }

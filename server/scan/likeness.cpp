@@ -8,15 +8,6 @@
 namespace idlens::server {
 namespace {
 
-/// Letters and digits alone, with the letters that many typefaces draw as digits made digits.
-std::string bare_number(std::string_view text) {
-  std::string bare = mrz::fold_to_ascii(text);
-  std::erase_if(bare, [](char each) { return !mrz::is_letter(each) && !mrz::is_digit(each); });
-  std::ranges::replace(bare, 'O', '0');
-  std::ranges::replace(bare, 'I', '1');
-  return bare;
-}
-
 /// A series or a check digit is often written in one place and not in another.
 bool one_holds_the_other(const std::string& a, const std::string& b) {
   constexpr std::size_t kShortestNumber = 6;
@@ -26,13 +17,13 @@ bool one_holds_the_other(const std::string& a, const std::string& b) {
 
 bool has_number(const Account& account, const std::string& number) {
   return std::ranges::any_of(account.fields, [&](const ocr::ReadField& field) {
-    return !field.name.ends_with("_date") && one_holds_the_other(bare_number(field.value), number);
+    return !field.name.ends_with("_date") && one_holds_the_other(mrz::bare_number(field.value), number);
   });
 }
 
 Likeness likeness_of_numbers(Claim a, Claim b) {
-  const std::string first = bare_number(a.field.value);
-  const std::string second = bare_number(b.field.value);
+  const std::string first = mrz::bare_number(a.field.value);
+  const std::string second = mrz::bare_number(b.field.value);
   if (first.empty() || second.empty()) return Likeness::kUnknown;
   if (first == second) return Likeness::kSame;
   if (a.field.name == "personal_number") {
