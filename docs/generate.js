@@ -67,7 +67,7 @@ export const generatedPages = () =>
     };
     return Object.entries(parts).map(([name, text]) => {
       const path = join(repository, "docs", name);
-      return [path, readFileSync(path, "utf8").split(MARK)[0] + MARK + text.replace("inside /srv", "inside an `--image-root`")];
+      return [path, readFileSync(path, "utf8").split(MARK)[0] + MARK + text.replace("relative to /srv", "relative to an `--image-root`")];
     });
   });
 

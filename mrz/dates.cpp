@@ -73,7 +73,9 @@ ZoneDate read_zone_date(std::string_view printed, DateRole role, year_month_day 
   if (!year || !month || !day) return {std::nullopt, false};
 
   PartialDate date{*year, *month == 0 ? kUnknown : *month, *day == 0 ? kUnknown : *day};
-  if (date.year == kUnknown && date.month == kUnknown && date.day == kUnknown) return {};
+  // All zeros is an empty field, not some day in 2000.
+  if ((date.year == kUnknown && date.month == kUnknown && date.day == kUnknown) || printed == "000000")
+    return {};
   if (date.year != kUnknown) {
     const year_month_day limit =
         today + std::chrono::years(role == DateRole::kExpiry ? kLongestValidityYears : 0);

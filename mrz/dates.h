@@ -20,7 +20,7 @@ struct ZoneDate {
   bool possible = true;
 };
 
-/// Reads YYMMDD, or YYMM where no day is printed. Fillers, and a month or day of 00, are unknown.
+/// Reads YYMMDD, or YYMM where no day is printed. Fillers, a month or day of 00, and 000000 are unknown.
 ZoneDate read_zone_date(std::string_view printed, DateRole role, std::chrono::year_month_day today);
 
 /// Strict YYYY-MM-DD; empty for anything else, impossible dates and dates with XX included.

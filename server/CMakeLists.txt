@@ -27,6 +27,7 @@ add_library(idlens_server STATIC
   cli/stdio_command.cpp
   cli/store_command.cpp
   cli/terminal.cpp
+  cli/triage.cpp
   cli/with_service.cpp
   http/admission.cpp
   http/byte_budget.cpp

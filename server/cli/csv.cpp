@@ -25,6 +25,8 @@ struct Column {
 
 constexpr std::array kColumns = {
     Column{"file", "/file"},
+    Column{"action", "/triage/action"},
+    Column{"why", "/triage/why"},
     Column{"status", "/meta/status"},
     Column{"confidence", "/meta/confidence"},
     Column{"mrz_status", "/mrz/status"},
@@ -49,6 +51,8 @@ constexpr std::array kColumns = {
     Column{"findings", "/authenticity/checks"},
     Column{"retake", "/retake/message"},
     Column{"error", "/error/message"},
+    Column{"in_doubt", "/triage/in_doubt"},
+    Column{"same_document_as", "/triage/same_document_as"},
 };
 
 bool opens_formula(std::string_view text) {
@@ -111,7 +115,11 @@ std::string csv_heading() {
   return fmt::format("\xEF\xBB\xBF{}", line_of(names));
 }
 
-std::string csv_row(const OrderedJson& scan) {
+std::string csv_row(OrderedJson scan, const Triage& triage) {
+  scan["triage"] = {{"action", kActionNames.at(static_cast<std::size_t>(triage.action))},
+                    {"why", triage.why},
+                    {"in_doubt", triage.in_doubt},
+                    {"same_document_as", triage.same_document_as}};
   std::vector<std::string> cells(kColumns.size());
   std::ranges::transform(kColumns, cells.begin(), [&](const Column& column) {
     const OrderedJson value = value_in(scan, column);

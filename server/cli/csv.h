@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "server/cli/triage.h"
 #include "server/json.h"
 
 namespace idlens::server {
@@ -16,6 +17,6 @@ std::string csv_cell(std::string_view text);
 std::string csv_heading();
 
 /// From a line of `scan --json`: `file`, and either a result or an `error`.
-std::string csv_row(const OrderedJson& scan);
+std::string csv_row(OrderedJson scan, const Triage& triage);
 
 }  // namespace idlens::server

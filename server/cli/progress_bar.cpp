@@ -27,4 +27,8 @@ void ProgressBar::erase() const {
   if (is_shown_) std::cerr << "\r\x1B[K";
 }
 
+void ProgressBar::finish(std::string_view summary) const {
+  if (is_shown_ && files_ > 1) std::cerr << files_ << " files: " << summary << '\n';
+}
+
 }  // namespace idlens::server

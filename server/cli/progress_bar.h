@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <string_view>
 
 namespace idlens::server {
 
@@ -14,6 +15,8 @@ class ProgressBar {
   void show(std::size_t done) const;
   /// Call before anything else is printed.
   void erase() const;
+  /// Leaves this line in its place, after a batch of several files.
+  void finish(std::string_view summary) const;
 
  private:
   std::size_t files_;

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <deque>
 #include <iostream>
@@ -21,6 +23,22 @@ namespace fs = std::filesystem;
 /// How far the workers may run ahead of the output, so that one slow file leaves no core idle.
 constexpr std::size_t kFilesAheadPerJob = 64;
 
+std::atomic<bool> is_interrupted = false;
+
+/// After Ctrl-C each file that is left still gets its row, so that half a sheet cannot pass for a whole one.
+/// A second Ctrl-C ends the program at once.
+void note_interrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { is_interrupted = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  ::sigaction(SIGINT, &action, nullptr);
+}
+
+/// By a dot, or as Windows and Office hide their own.
+bool is_hidden(const std::string& name) {
+  return name.starts_with('.') || name.starts_with("~$") || name == "Thumbs.db" || name == "desktop.ini";
+}
+
 /// Folders are walked in name order, without hidden files or links to folders. One that cannot be
 /// listed stays in the list, to be reported in its turn like any bad file.
 void add_files(const fs::path& path, std::vector<fs::path>& files) {
@@ -33,8 +51,8 @@ void add_files(const fs::path& path, std::vector<fs::path>& files) {
   std::vector<fs::directory_entry> entries(begin(folder), end(folder));
   std::sort(entries.begin(), entries.end());
   for (const fs::directory_entry& entry : entries) {
-    const bool is_hidden = entry.path().filename().native().starts_with('.');
-    if (!is_hidden && !(entry.is_symlink(error) && entry.is_directory(error))) add_files(entry.path(), files);
+    if (!is_hidden(entry.path().filename()) && !(entry.is_symlink(error) && entry.is_directory(error)))
+      add_files(entry.path(), files);
   }
 }
 
@@ -44,7 +62,10 @@ OrderedJson scan_file(const fs::path& file, const ScanCommand& command) {
                       .mode = command.mode == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull,
                       .expect_country = command.expect_country};
   if (!command.back.empty()) request.back = [&] { return read_image_file(command.back); };
-  const Outcome<OrderedJson> outcome = scan_image(request, storage::system_now());
+  const Failure stopped{Failure::Code::kCancelled, "The scan was stopped before this file was read."};
+  Outcome<OrderedJson> outcome = is_interrupted ? stopped : scan_image(request, storage::system_now());
+  // Ctrl-C also ends the program that is drawing a PDF, which is no fault of the file.
+  if (is_interrupted && std::holds_alternative<Failure>(outcome)) outcome = stopped;
 
   // Writing the name as JSON replaces its bytes that are not UTF-8.
   OrderedJson scan{{"file", OrderedJson::parse(to_text(file.string()))}};
@@ -56,12 +77,13 @@ OrderedJson scan_file(const fs::path& file, const ScanCommand& command) {
   return scan;
 }
 
-void print(const OrderedJson& scan, const ScanCommand& command) {
+void print(const OrderedJson& scan, const Triage& triage, const ScanCommand& command) {
   std::cout << (command.json  ? to_text(scan) + '\n'
-                : command.csv ? csv_row(scan)
+                : command.csv ? csv_row(scan, triage)
                               : table_row(scan))
             << std::flush;
-  if (scan.contains("error")) std::cerr << error_line(scan);
+  if (scan.contains("error") && scan["error"]["code"] != code_name(Failure::Code::kCancelled))
+    std::cerr << error_line(scan);
 }
 
 }  // namespace
@@ -80,6 +102,8 @@ int run(const ScanCommand& command) {
   std::deque<std::future<OrderedJson>> started;
   auto next_to_start = files.begin();
   const ProgressBar progress(files.size());
+  Clerk clerk;
+  note_interrupts();
   bool all_read = true;
   for (std::size_t done = 0; done < files.size(); ++done) {
     for (; next_to_start != files.end() && started.size() < window; ++next_to_start) {
@@ -90,9 +114,14 @@ int run(const ScanCommand& command) {
     const OrderedJson scan = started.front().get();
     started.pop_front();
     progress.erase();
-    print(scan, command);
+    print(scan, clerk.judge(scan), command);
     all_read = all_read && !scan.contains("error");
   }
+  if (is_interrupted) {
+    std::cerr << "idlens: stopped. The files that were not read are listed as cancelled.\n";
+    return 128 + SIGINT;
+  }
+  progress.finish(clerk.summary());
   return all_read ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

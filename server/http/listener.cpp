@@ -67,7 +67,8 @@ Verdict Listener::Site::judge(const httplib::Request& request) const {
   const Route* route = find_route(routes, request.method, request.path);
   if (route == nullptr) {
     const std::string methods = methods_of(routes, request.path);
-    if (methods.empty()) return Refusal{404, "not_found", "There is no such path. MCP is at POST /mcp."};
+    if (methods.empty())
+      return Refusal{404, "not_found", "There is no such path. MCP is at /mcp, and REST at /v1/scans."};
     return Refusal{405, "method_not_allowed", "This path takes " + methods + ".", {{"Allow", methods}}};
   }
 

@@ -10,4 +10,7 @@ namespace idlens::server::http {
 /// else, and for a URL with a user name.
 std::optional<std::string> origin_of(std::string_view url);
 
+/// Decoded. Empty for anything but a file: URL of this machine.
+std::optional<std::string> path_of_file_url(std::string_view url);
+
 }  // namespace idlens::server::http

@@ -43,7 +43,7 @@ void require(OrderedJson& object_schema, const char* properties) {
 OrderedJson scan_with_doccheap_keys(OrderedJson scan) {
   OrderedJson& meta = scan["meta"];
   const OrderedJson time = meta["timing"]["total_ms"];
-  meta["timing"] = {{"upload_ms", nullptr}, {"processing_ms", time}, {"total_ms", time}};
+  meta["timing"] = {{"upload_ms", 0}, {"processing_ms", time}, {"total_ms", time}};
   meta["billed"] = false;
   const OrderedJson confidence = meta["confidence"];
 
@@ -79,6 +79,11 @@ OrderedJson list_with_doccheap_keys(OrderedJson list) {
 
 OrderedJson usage_with_doccheap_keys(OrderedJson usage) {
   usage["scans"]["billed"] = 0;
+  for (const char* status :
+       {"recognized", "no_document_found", "unreadable", "unsupported_document", "rejected"})
+    usage["scans"]["by_status"].emplace(status, 0);
+  usage["balance_credits"] = nullptr;
+  usage["credits_spent"] = 0;
   return usage;
 }
 
@@ -86,8 +91,9 @@ OrderedJson schemas_with_doccheap_keys() {
   OrderedJson scan = result_schema();
   OrderedJson& sections = scan["properties"];
   require(sections["meta"], R"({"billed": {"const": false}})");
-  require(sections["meta"]["properties"]["timing"],
-          R"({"upload_ms": {"type": "null"}, "processing_ms": {"type": "number"}})");
+  require(
+      sections["meta"]["properties"]["timing"],
+      R"({"upload_ms": {"const": 0, "description": "Not measured"}, "processing_ms": {"type": "number"}})");
   require(sections["document"], R"({
     "type_name": {"type": ["string", "null"]},
     "type_confidence": {"enum": ["high", "medium", "low"]},
@@ -107,6 +113,7 @@ OrderedJson schemas_with_doccheap_keys() {
   require(list["properties"]["scans"]["items"], R"({"billed": {"const": false}})");
   OrderedJson usage = usage_schema();
   require(usage["properties"]["scans"], R"({"billed": {"const": 0}})");
+  require(usage, R"({"balance_credits": {"type": "null"}, "credits_spent": {"const": 0}})");
   return {{"Scan", scan}, {"ScanList", list}, {"Usage", usage}};
 }
 

@@ -33,7 +33,12 @@ std::vector<CrossCheck> check_zone(const ocr::Reading& zone) {
   std::vector<CrossCheck> checks;
   if (!is_read(zone)) return checks;
   if (zone.verdict != ocr::Verdict::kPassed) {
-    checks.push_back({"check_digits", Result::kFail, "A check digit fails: see mrz.checks."});
+    std::vector<std::string_view> failed;
+    for (const mrz::Check& check : zone.document->checks) {
+      if (!check.passed) failed.push_back(check.name);
+    }
+    checks.push_back(
+        {"check_digits", Result::kFail, fmt::format("A check digit fails: {}.", fmt::join(failed, ", "))});
   } else if (!zone.document->checks.empty()) {
     checks.push_back({"check_digits", Result::kPass, "Every check digit holds."});
   }
@@ -70,8 +75,7 @@ MaybeCheck check_sides(const MergedDocument& document, const ScanContext& contex
       return other.face->image == image && other.related.relation >= Relation::kOtherDocument;
     };
     if (std::ranges::any_of(document.others, is_another)) {
-      return CrossCheck{kName, Result::kFail,
-                        "The front and back images are of different documents: see other_documents.", true};
+      return CrossCheck{kName, Result::kFail, "The front and back images are of different documents.", true};
     }
     // When only the zone is read, a side without one is expected to give nothing.
     if (context.mode == ocr::Mode::kZone) return std::nullopt;
@@ -93,7 +97,13 @@ MaybeCheck check_sides(const MergedDocument& document, const ScanContext& contex
 
 MaybeCheck check_for_others(const MergedDocument& document) {
   if (document.others.empty()) return std::nullopt;
-  return CrossCheck{"single_document", Result::kWarn, "Something else was found: see other_documents."};
+  const auto is_anothers = [](const OtherFace& other) {
+    return other.related.relation == Relation::kOtherHolder;
+  };
+  return CrossCheck{"single_document", Result::kWarn,
+                    std::ranges::any_of(document.others, is_anothers)
+                        ? "A document with another holder's details was also found, and left out."
+                        : "What may be another document was also found, and left out."};
 }
 
 /// As far as the parts that are known can tell.

@@ -6,8 +6,10 @@
 
 #include <cerrno>
 #include <climits>
+#include <cstdlib>
 #include <system_error>
 
+#include "server/http/url.h"
 #include "server/scan/image_file.h"
 
 namespace idlens::server {
@@ -26,11 +28,19 @@ FileDescriptor open_beneath(const FileDescriptor& folder, const fs::path& path) 
       static_cast<int>(::syscall(SYS_openat2, folder.get(), path.c_str(), &how, sizeof how)));
 }
 
+/// No shell stands between a client's configuration, or a chat, and us.
+fs::path expanded(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  if (home != nullptr && path.starts_with("~/")) return home + path.substr(1);
+  return http::path_of_file_url(path).value_or(path);
+}
+
 }  // namespace
 
 Outcome<ImageRoots> ImageRoots::open(const std::vector<fs::path>& folders) {
   ImageRoots roots;
-  for (const fs::path& path : folders) {
+  for (const fs::path& given : folders) {
+    const fs::path path = expanded(given);
     FileDescriptor folder(::open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
     if (!folder || !open_beneath(folder, ".")) {
       const std::string cause = errno == ENOSYS ? "this system lacks openat2, which came with Linux 5.6"
@@ -51,7 +61,7 @@ std::string ImageRoots::describe() const {
 
 Outcome<std::string> ImageRoots::read(const std::string& path) const {
   if (path.size() < PATH_MAX && path.find('\0') == std::string::npos) {
-    const fs::path wanted(path);
+    const fs::path wanted = expanded(path);
     for (const Root& root : roots_) {
       for (const fs::path* base : {&root.real, &root.given}) {
         const FileDescriptor file =

@@ -22,8 +22,8 @@ struct WayIn {
 /// The best for a model first. Each also has a form with back_ in front.
 std::vector<WayIn> ways_in(const ImageRoots& roots) {
   std::vector<WayIn> ways{
-      {Way::kPath, "image_path", "An image file on the server, inside " + roots.describe()},
-      {Way::kUpload, "upload_id", "From create_upload, once the file is sent"},
+      {Way::kPath, "image_path", "An image file on the server, inside or relative to " + roots.describe()},
+      {Way::kUpload, "upload_id", "From create_upload, once the file is sent. Each is good for one call"},
       {Way::kUrl, "image_url", "A public https URL"},
       {Way::kBase64, "image_base64", "For code only: never type an image out"}};
   if (roots.empty()) ways.erase(ways.begin());

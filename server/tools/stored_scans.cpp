@@ -11,8 +11,9 @@ namespace {
 constexpr std::chrono::seconds kLongestScanTtl{60};
 
 OrderedJson scan_id_schema() {
-  return closed_object(R"({"scan_id": {"type": "string", "description": "From scan_document"}})",
-                       {"scan_id"});
+  return closed_object(
+      R"({"scan_id": {"type": "string", "description": "From scan_document. Give it to the user if they may want the scan in a later chat"}})",
+      {"scan_id"});
 }
 
 const std::string& scan_id_of(const mcp::Call& call) {

@@ -1,6 +1,7 @@
 // `idlens scan` and `idlens parse`.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -69,6 +70,7 @@ test("scan --csv has a row for each file, and no name is a formula or breaks the
   const folder = temporaryFolder();
   copyFileSync(passport.path, join(folder, "=1+1 é.jpg"));
   copyFileSync(cutPassport.path, join(folder, "cut.jpg"));
+  writeFileSync(join(folder, "Thumbs.db"), "");
   writeFileSync(Buffer.concat([Buffer.from(join(folder, "x")), Buffer.from([0xe9])]), "");
   const { status, stdout } = spawnSync(binary, ["scan", "--csv", "=1+1 é.jpg", "cut.jpg", "."], {
     cwd: folder,
@@ -91,10 +93,24 @@ test("scan --csv has a row for each file, and no name is a formula or breaks the
     ["'=1+1 é.jpg", "passed", passport.surname, "Q47T20918", "1981-03-17", ""],
   );
   assert.match(cut.retake, /left/);
+  assert.deepEqual([whole.action, cut.action, cut.why, empty.action], ["check", "retake", cut.retake, "retake"]);
   assert.deepEqual(
     [empty.file, empty.status, empty.error],
     ["./x\ufffd", "damaged_image", "The file is empty."],
   );
+});
+
+test("after Ctrl-C every file still has its row, and those not read say so", async () => {
+  const child = spawn(binary, ["scan", "--json", "--jobs", "1", ...Array(500).fill(passport.path)]);
+  const ended = once(child, "close");
+  child.stdout.once("data", () => child.kill("SIGINT"));
+  let output = "";
+  child.stdout.on("data", (text) => {
+    output += text;
+  });
+  assert.deepEqual(await ended, [130, null]);
+  const rows = parseJsonLines(output);
+  assert.deepEqual([rows.length, rows[0].mrz.status, rows.at(-1).error.code], [500, "passed", "cancelled"]);
 });
 
 test("scan --back reads both files as one scan, and --expect-country is checked", () => {
@@ -124,7 +140,7 @@ test("scan shows progress on a terminal only, and erases it before each row", ()
   const [start, half, end] = stdout.split("\r\x1b[K");
   assert.match(start, /\[\.+\] 0\/2 files$/);
   assert.match(half, /^passed .*\r\n\[#+\.+\] 1\/2 files, \d+:\d\d left$/);
-  assert.match(end, /^passed .*\r\n$/);
+  assert.match(end, /^passed .*\r\n2 files: 2 ok, 0 to check, 0 to retake, 0 skipped\.\r\n$/);
 });
 
 test("scan goes by a file's content, not its name, and leaves no trace of a PDF", () => {

@@ -31,6 +31,7 @@ TEST(Dates, UnknownPartsAreX) {
   EXPECT_EQ(past("<<0229"), "XXXX-02-29");
   EXPECT_EQ(past("1604"), "2016-04-XX");
   EXPECT_EQ(expiry("<<<<<<"), std::nullopt);
+  EXPECT_EQ(expiry("000000"), std::nullopt);
   EXPECT_TRUE(read_zone_date("<<<<<<", DateRole::kExpiry, kToday).possible);
 }
 

@@ -18,6 +18,7 @@ idlens_add_test(server_test
     service_test.cpp
     summary_test.cpp
     sure_values_test.cpp
+    triage_test.cpp
   LIBRARIES idlens_server)
 
 add_executable(conformance_server conformance_server.cpp)

@@ -41,8 +41,9 @@ TEST(Csv, ARowHoldsOnlyFieldsOfHighConfidence) {
   const std::string row = csv_row(OrderedJson::parse(R"({
     "file": "a.jpg", "meta": {"status": "recognized"}, "retake": null,
     "fields": [{"name": "personal_number", "value": "0070", "confidence": "high"},
-               {"name": "address", "value": "ELY", "confidence": "low"}]})"));
-  EXPECT_THAT(row, testing::MatchesRegex("a.jpg,recognized,+'0070,+\r\n"));
+               {"name": "address", "value": "ELY", "confidence": "low"}]})"),
+                                  {Action::kCheck, "By eye."});
+  EXPECT_THAT(row, testing::MatchesRegex("a.jpg,check,By eye.,recognized,+'0070,+\r\n"));
 }
 
 }  // namespace

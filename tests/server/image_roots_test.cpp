@@ -42,6 +42,17 @@ TEST_F(ImageRootsTest, ReadsByEveryPathThatStaysInside) {
   EXPECT_EQ(read(folder / "second/other"), "second");
 }
 
+TEST_F(ImageRootsTest, TakesAFileUrlAndTheHomeFolderButNoWayOutByThem) {
+  std::ofstream(folder / "second/my é") << "spaced";
+  EXPECT_EQ(read("file://" + (folder / "second/my%20%C3%A9").string()), "spaced");
+  EXPECT_EQ(read("file://" + (folder / "second/%2e%2e/root-twin/photo").string()), read("none"));
+  EXPECT_EQ(read("file://" + (folder / "second/other%00x").string()), read("none"));
+  ::setenv("HOME", (folder / "").c_str(), 1);
+  roots = std::get<ImageRoots>(ImageRoots::open({"~/second"}));
+  EXPECT_EQ(read("~/second/other"), "second");
+  EXPECT_EQ(read("~/root-twin/photo"), read("none"));
+}
+
 TEST_F(ImageRootsTest, EveryWayOutLooksLikeAMissingFile) {
   fs::create_symlink("../root-twin", folder / "root/relative");
   fs::create_symlink(folder / "root-twin/photo", folder / "root/absolute");
