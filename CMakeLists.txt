@@ -36,7 +36,7 @@ target_compile_definitions(sanitizer_options PRIVATE IDLENS_REPORTS="${PROJECT_B
 if(IDLENS_SANITIZE)
   # These functions run before the sanitizers are ready.
   target_compile_options(sanitizer_options PRIVATE -fno-sanitize=all)
-  link_libraries(sanitizer_options)
+  link_libraries($<BUILD_INTERFACE:sanitizer_options>)
   # As shared libraries, GCC's runtimes print undefined behaviour to standard error whatever they are told.
   add_link_options(-static-libasan -static-libubsan -static-libtsan)
 endif()

@@ -31,8 +31,8 @@ struct Cell {
   float doubt = 1;  ///< Estimated probability that the character is misread.
 };
 
-/// The most doubt that a passed zone, or a field of high confidence, may carry. docs/model.md gives the
-/// measurement behind it.
+/// The most doubt that a field of high confidence may carry. A zone that passes may carry half of it, and
+/// docs/model.md gives the measurement behind that.
 inline constexpr float kMostDoubt = 0.01F;
 
 struct Reading {

@@ -15,6 +15,7 @@ constexpr int kLeastCharacters = 6;
 constexpr int kLeastFillers = 4;
 /// In characters.
 constexpr float kWorthOfARule = 3;
+constexpr float kMostDoubtToPass = kMostDoubt / 2;
 constexpr float kDoubtBeyondRepair = 0.3F;
 
 Cell to_cell(const Glyph& glyph, float doubt) {
@@ -160,7 +161,7 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
   } else if (!reading.cut_sides.empty()) {
     reading.verdict = Verdict::kCropped;
     reading.quality_issues = {QualityIssue::kCropped};
-  } else if (reading.doubt > kMostDoubt) {
+  } else if (reading.doubt > kMostDoubtToPass) {
     reading.verdict = Verdict::kUncertain;
     reading.quality_issues = find_quality_issues(pyramid, arrangement, text);
   } else {

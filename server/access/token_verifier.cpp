@@ -92,7 +92,8 @@ Outcome<Caller> TokenVerifier::caller_of(const Json& claims) const {
   if (!expiry.is_number() || expiry.get<double>() <= now) return refused("has expired, or names no expiry");
   if (!start.is_null() && (!start.is_number() || start.get<double>() > now + kClockSkewSeconds))
     return refused("is not valid yet");
-  if (!subject.is_string() || subject == "") return refused("names no subject");
+  if (!subject.is_string() || subject.get_ref<const std::string&>().empty())
+    return refused("names no subject");
   // RFC 9068 says scope; Microsoft's and Okta's issuers say scp.
   if (!grants(member(claims, "scope"), rules_.scope) && !grants(member(claims, "scp"), rules_.scope)) {
     return Failure{Failure::Code::kInsufficientScope, "The token lacks the scope " + rules_.scope + "."};

@@ -93,7 +93,10 @@ test("scan --csv has a row for each file, and no name is a formula or breaks the
     ["'=1+1 é.jpg", "passed", passport.surname, "Q47T20918", "1981-03-17", ""],
   );
   assert.match(cut.retake, /left/);
-  assert.deepEqual([whole.action, cut.action, cut.why, empty.action], ["check", "retake", cut.retake, "retake"]);
+  assert.deepEqual(
+    [whole.action, cut.action, cut.why, empty.action],
+    ["check", "retake", cut.retake, "retake"],
+  );
   assert.deepEqual(
     [empty.file, empty.status, empty.error],
     ["./x\ufffd", "damaged_image", "The file is empty."],

@@ -1,7 +1,7 @@
 // The README and the manual, held to the program.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
@@ -66,6 +66,8 @@ test("the shell examples of the README and of REST and MCP give what the README 
     const folder = temporaryFolder();
     symlinkSync(binary, join(folder, "run"));
     symlinkSync(join(repository, "fixtures"), join(folder, "fixtures"));
+    mkdirSync(join(folder, "photos"));
+    symlinkSync(passport.path, join(folder, "photos", passport.file));
     const run = (script) =>
       execFileSync("/bin/sh", ["-ec", script.replaceAll("127.0.0.1:8377", server.url.host)], {
         cwd: folder,
