@@ -1,10 +1,13 @@
 #include "server/telemetry/log.h"
 
+#include <poll.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <nlohmann/json.hpp>
 
 #include "server/json.h"
@@ -20,6 +23,22 @@ spdlog::logger& logger() {
     return created;
   }();
   return instance;
+}
+
+/// A parent that never reads our standard error would otherwise stop every request once its pipe is full. So
+/// a slow reader is waited for, but one that has stopped loses lines, and is later told how many.
+void write_line(spdlog::level::level_enum level, const std::string& members) {
+  constexpr int kPatienceMs = 1000;
+  static std::mutex mutex;
+  static std::int64_t lost = 0;
+  const std::lock_guard lock(mutex);
+  pollfd output{STDERR_FILENO, POLLOUT, 0};
+  if (::poll(&output, 1, lost > 0 ? 0 : kPatienceMs) == 0) {
+    ++lost;
+    return;
+  }
+  if (lost > 0) logger().error(R"(,"event":"log_gap","lines":{})", std::exchange(lost, 0));
+  logger().log(level, members);
 }
 
 struct RequestContext {
@@ -47,7 +66,7 @@ void write(spdlog::level::level_enum level, std::string_view event, LogFields fi
   if (!request.id.empty())
     ids = fmt::format(R"(,"request_id":"{}","trace_id":"{}")", request.id, request.trace_id);
   if (!request.parent_id.empty()) ids += fmt::format(R"(,"parent_id":"{}")", request.parent_id);
-  logger().log(level, R"(,"event":"{}"{}{}{})", event, ids, request.members, members_of(fields));
+  write_line(level, fmt::format(R"(,"event":"{}"{}{}{})", event, ids, request.members, members_of(fields)));
 }
 
 bool is_hex(std::string_view text) {

@@ -1,5 +1,6 @@
 // The log, the audit lines and the metrics.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { test } from "node:test";
 import { callerOf, keys, logOf } from "./support/callers.js";
@@ -62,6 +63,28 @@ test("nothing from a document or a request, nor an id that guards a scan, reache
     for (const secret of ["SECRET", holder.surname, holder.birth_date, document.number, scan_id])
       assert.ok(!(server.output() + metrics).includes(secret), secret);
     assert.equal(auditOf(server)[1].scan_sha256, createHash("sha256").update(scan_id).digest("hex"));
+  }));
+
+test("a log that nobody reads stops no request, and says afterwards how many lines it lost", () =>
+  withServer({}, async (server) => {
+    // This process reads nothing while curl runs.
+    const statuses = execFileSync(
+      "curl",
+      ["-s", "-w", " %{http_code}\n", `${server.url.origin}/v1/scans/[1-1500]`],
+      {
+        encoding: "utf8",
+        timeout: 60_000,
+      },
+    );
+    assert.equal(statuses.match(/ 404$/gm).length, 1500);
+    let more = 0;
+    for (; !server.output().includes("log_gap"); ++more) await callerOf(server).rest("GET", "/v1/scans/0");
+    await server.stop();
+    const lines = logOf(server).filter(({ request_id, lines }) => request_id || lines);
+    assert.equal(
+      lines.reduce((sum, line) => sum + (line.lines ?? 1), 0),
+      2 * (1500 + more),
+    );
   }));
 
 test("the metrics count requests, scans and tool calls", () =>
