@@ -117,7 +117,7 @@ class Transaction final : public sql::Session {
 }
 
 /// SQLite would make the file world-readable. Its log and index take this file's mode.
-const fs::path& created(const fs::path& file) {
+fs::path created(const fs::path& file) {
   if (!fs::exists(file)) create_private_file(file, "");
   return file;
 }

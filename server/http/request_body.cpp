@@ -22,7 +22,9 @@ constexpr std::size_t kCapacityGrowth = 8;
 /// A larger body and its copies get fresh pages, so those that smaller ones left free are given back first.
 constexpr std::size_t kLargestReusingBody = std::size_t{16} << 20;
 
-Refusal busy() { return {503, "service_unavailable", "The server is busy: too many large requests are under way."}; }
+Refusal busy() {
+  return {503, "service_unavailable", "The server is busy: too many large requests are under way."};
+}
 
 Refusal bad_chunks() { return malformed("The body's chunks are not well formed."); }
 

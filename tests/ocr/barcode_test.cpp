@@ -35,7 +35,8 @@ TEST(Barcode, IsReadAndOutlinedInEveryCondition) {
     if (!barcode) continue;
     std::map<std::string_view, std::string> values;
     for (const ReadField& field : barcode->fields) values[field.name] = field.value;
-    for (const auto& [name, value] : row.at("barcode").items()) EXPECT_EQ(values[name], value) << file;
+    for (const auto& [name, value] : row.at("barcode").items())
+      EXPECT_EQ(values[name], value.get<std::string>()) << file;
     for (std::size_t i = 0; i < barcode->outline.size(); ++i) {
       const std::array<float, 2> corner = row.at("outline").at(i);
       EXPECT_LT(std::hypot(barcode->outline[i].x - corner[0], barcode->outline[i].y - corner[1]), 10) << file;

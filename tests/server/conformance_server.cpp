@@ -168,7 +168,7 @@ int main(int argc, char** argv) try {
   server::http::Listener listener;
   const std::string url = std::get<std::string>(listener.bind("127.0.0.1", 0));
   listener.serve({server::mcp::http_route(dispatcher)});
-  std::cout << "listening on " << url << "/mcp" << std::endl;
+  std::cout << "listening on " << url << "/mcp\n" << std::flush;
   ::pause();
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
