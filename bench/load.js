@@ -28,7 +28,7 @@ async function cliRate() {
 }
 
 const home = temporaryFolder();
-const postgres = store === "postgresql" && (await startPostgres());
+const postgres = store === "postgresql" && (await startPostgres({ fsync: "on" }));
 const env = postgres ? { IDLENS_DATABASE_URL: postgres.url } : {};
 const key = keys({ home, env }, "create", "load", "--rate-limit", "1000000", "--monthly-quota", "1000000000");
 const url = `http://127.0.0.1:${await freePort()}`;

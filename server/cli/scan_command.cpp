@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "server/cli/allocator.h"
 #include "server/cli/commands.h"
 #include "server/cli/csv.h"
 #include "server/cli/progress_bar.h"
@@ -97,6 +98,7 @@ int run(const ScanCommand& command) {
   }
   if (!command.json) std::cout << (command.csv ? csv_heading() : table_heading()) << std::flush;
 
+  keep_freed_memory();
   const std::size_t window = kFilesAheadPerJob * command.jobs;
   WorkerPool workers(std::min<std::size_t>(command.jobs, files.size()), window);
   std::deque<std::future<OrderedJson>> started;

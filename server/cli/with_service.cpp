@@ -1,9 +1,8 @@
 #include "server/cli/with_service.h"
 
-#include <malloc.h>
-
 #include <iostream>
 
+#include "server/cli/allocator.h"
 #include "server/service/service.h"
 #include "server/service/store_failure.h"
 #include "server/telemetry/log.h"
@@ -14,14 +13,6 @@ namespace idlens::server {
 namespace {
 
 constexpr std::chrono::seconds kSweepInterval{30};
-
-/// Fresh pages cost more than parsing what is put in them, so photo-sized blocks are kept for reuse. They
-/// are kept in one arena, because an arena for each connection's thread would keep them many times over.
-void tune_allocator() {
-  ::mallopt(M_ARENA_MAX, 1);
-  ::mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  ::mallopt(M_TRIM_THRESHOLD, 48 << 20);
-}
 
 void report_sweep(const storage::Result<int>& result) {
   const Outcome<int> outcome = outcome_of(result);
@@ -39,7 +30,8 @@ int fail(const std::string& message) {
 }
 
 int with_service(const ServerOptions& options, const std::function<int(Service&)>& body) {
-  tune_allocator();
+  keep_freed_memory();
+  share_one_arena();
   Outcome<ImageRoots> roots = ImageRoots::open(options.image_roots);
   if (const auto* failure = std::get_if<Failure>(&roots)) return fail(failure->message);
   auto opened = storage::open_store(options.store, storage::system_now);

@@ -45,18 +45,19 @@ export async function startServer({ command = SERVE, args = [], home = temporary
   cleanUps.push(() => child.kill("SIGKILL"));
   const ended = once(child, "close");
   let output = "";
+  let announced;
   const url = await new Promise((resolve, reject) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (text) => {
         output += text;
-        const announced = output.match(/listening on (\S+)\n/);
-        if (announced) resolve(new URL(announced[1]));
+        announced ??= output.match(/listening on (\S+)\n/);
+        if (announced) resolve(announced[1]);
       });
     }
     ended.then(() => reject(new Error(`The server did not start: ${output}`)), reject);
   });
   return {
-    url,
+    url: new URL(url),
     home,
     pid: child.pid,
     output: () => output,
