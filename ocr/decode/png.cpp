@@ -79,7 +79,7 @@ void read_header(png_structp png, png_infop info) {
 void read_pixels(PngReader& reader, DecodedImage& image) {
   const int width = image.stored_size.width;
   const int height = image.stored_size.height;
-  const cv::Mat row = cv::Mat::zeros(1, width, CV_8UC(png_get_channels(reader.png, reader.info)));
+  const cv::Mat row(1, width, CV_8UC(png_get_channels(reader.png, reader.info)), cv::Scalar::all(0));
   const auto next_row = [&]() -> const cv::Mat& {
     reader.errors.attempt([&] { png_read_row(reader.png, row.data, nullptr); });
     return row;

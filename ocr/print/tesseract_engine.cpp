@@ -31,7 +31,7 @@ std::unique_ptr<tesseract::TessBaseAPI> make_engine() {
 /// Divides by the paper's brightness, and whitens what is as pale as a security pattern.
 cv::Mat1b clear_background(const cv::Mat1b& line) {
   cv::Mat1b paper;
-  cv::morphologyEx(line, paper, cv::MORPH_CLOSE, cv::Mat1b::ones(line.rows / 3, line.rows / 3));
+  cv::morphologyEx(line, paper, cv::MORPH_CLOSE, cv::Mat1b(line.rows / 3, line.rows / 3, 1));
   cv::blur(paper, paper, {line.rows / 2, line.rows / 2});
   cv::Mat1b cleared;
   cv::divide(line, paper, cleared, 255);

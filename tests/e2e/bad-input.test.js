@@ -132,7 +132,7 @@ describe("bad input", () => {
   for (const [input, request, status, cause] of [
     ["GET", { method: "GET" }, 405, /POST/],
     ["DELETE", { method: "DELETE" }, 405, /POST/],
-    ["an unknown path", { path: "/other" }, 404, /POST \/mcp/],
+    ["an unknown path", { path: "/other" }, 404, /MCP is at \/mcp/],
     ["a foreign Host", { headers: { ...headers, Host: "localhost.example" } }, 403, /Host/],
     ["a foreign Origin", { headers: { ...headers, Origin: "https://example.test" } }, 403, /Origin/],
     ["a form post", { headers: { "Content-Type": "text/plain" }, body: "{}" }, 415, /application\/json/],
