@@ -18,8 +18,10 @@ std::unique_ptr<tesseract::TessBaseAPI> make_engine() {
   // Callers give each image a thread, and Tesseract's own threads would only slow it down.
   omp_set_max_active_levels(0);
   auto engine = std::make_unique<tesseract::TessBaseAPI>();
-  const std::vector<std::string> names = {"tessedit_do_invert", "debug_file"};
-  const std::vector<std::string> values = {"0", "/dev/null"};
+  // This one belongs to the process, so a second thread must not write it while the first reads it.
+  [[maybe_unused]] static const bool silenced = engine->SetVariable("debug_file", "/dev/null");
+  const std::vector<std::string> names = {"tessedit_do_invert"};
+  const std::vector<std::string> values = {"0"};
   if (engine->Init(idlens_latin, idlens_latin_size, "Latin", tesseract::OEM_LSTM_ONLY, nullptr, 0, &names,
                    &values, false, nullptr) != 0) {
     throw std::runtime_error("Tesseract refused its language data");
