@@ -1,10 +1,19 @@
 #include "storage/text_index.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 namespace idlens::storage {
 namespace {
+
+/// A manual seldom asks questions, so by their rarity these would outweigh what a question is about.
+bool is_question_word(std::string word) {
+  constexpr std::array<std::string_view, 14> kWords{"how", "what", "why", "when", "where", "which", "who",
+                                                    "do",  "does", "can", "i",    "my",    "work",  "works"};
+  std::ranges::transform(word, word.begin(), [](unsigned char each) { return std::tolower(each); });
+  return std::ranges::find(kWords, word) != kWords.end();
+}
 
 /// Each word in quotes, so that none is taken for an FTS5 operator. `image_path` becomes a phrase.
 std::string any_word_of(std::string_view query) {
@@ -15,7 +24,8 @@ std::string any_word_of(std::string_view query) {
   for (auto end = query.begin(); end != query.end();) {
     const auto start = std::find_if(end, query.end(), is_in_word);
     end = std::find_if_not(start, query.end(), is_in_word);
-    if (start != end) expression += " OR \"" + std::string(start, end) + '"';
+    if (start != end && !is_question_word({start, end}))
+      expression += " OR \"" + std::string(start, end) + '"';
   }
   return expression;
 }
