@@ -6,6 +6,7 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(valijson REQUIRED)
+pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(JOSE REQUIRED IMPORTED_TARGET GLOBAL jose)
 pkg_check_modules(MODP_BASE64 REQUIRED IMPORTED_TARGET GLOBAL stringencoders)
@@ -18,6 +19,7 @@ add_library(idlens_server STATIC
   access/resource_metadata.cpp
   access/token_verifier.cpp
   base64.cpp
+  base64_blocks.cpp
   cli/csv.cpp
   cli/keys_command.cpp
   cli/parse_command.cpp
@@ -105,11 +107,12 @@ idlens_embed_files(idlens_server web_files ${CMAKE_CURRENT_SOURCE_DIR}/web/asset
 target_compile_definitions(idlens_server PUBLIC IDLENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(idlens_server
   PUBLIC idlens_mrz idlens_ocr idlens_storage nlohmann_json::nlohmann_json PkgConfig::HTTPLIB
-  PRIVATE CURL::libcurl fmt::fmt OpenSSL::SSL PkgConfig::JOSE PkgConfig::MODP_BASE64 PkgConfig::PROMETHEUS
-    simdjson::simdjson
-          spdlog::spdlog valijson)
+  PRIVATE CURL::libcurl fmt::fmt OpenSSL::SSL PkgConfig::HIGHWAY PkgConfig::JOSE PkgConfig::MODP_BASE64
+    PkgConfig::PROMETHEUS simdjson::simdjson spdlog::spdlog valijson)
 # A scan's time goes to ocr/ and the libraries. Here -O3 would only double the time to build.
 target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)
+# But these two pass over every byte of a photo.
+set_source_files_properties(base64_blocks.cpp json_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 add_executable(idlens cli/main.cpp no_core_dumps.cpp)
 target_link_libraries(idlens PRIVATE idlens_server CLI11::CLI11)

@@ -2,6 +2,8 @@
 
 #include <modp_b64.h>
 
+#include "server/base64_blocks.h"
+
 namespace idlens::server {
 namespace {
 
@@ -33,11 +35,14 @@ std::string encode_base64(std::string_view bytes) {
 
 std::optional<std::string> decode_base64(std::string_view text) {
   if (text.size() % 4 != 0) return std::nullopt;
-  // Not libsodium: its constant-time decoder takes longer over a photo than reading the photo does.
-  std::string bytes(modp_b64_decode_len(text.size()), '\0');
-  const std::size_t size = modp_b64_decode(bytes.data(), text.data(), text.size());
+  std::string bytes;
+  bytes.reserve(modp_b64_decode_len(text.size()));
+  text.remove_prefix(decode_base64_blocks(text, bytes));
+  const std::size_t start = bytes.size();
+  bytes.resize(start + modp_b64_decode_len(text.size()));
+  const std::size_t size = modp_b64_decode(&bytes[start], text.data(), text.size());
   if (size == static_cast<std::size_t>(-1)) return std::nullopt;
-  bytes.resize(size);
+  bytes.resize(start + size);
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "server/failure.h"
 #include "server/json.h"
@@ -12,10 +13,10 @@ namespace idlens::server {
 inline constexpr std::size_t kMaxJsonDepth = 64;
 /// A parsed value takes many times the bytes of its text, unless it is a string.
 inline constexpr std::size_t kMaxJsonBytesOutsideStrings = std::size_t{64} << 10;
-/// Text with this much spare capacity is parsed where it lies. Any other is copied first.
-inline constexpr std::size_t kJsonPadding = 64;
 
 /// Takes the text so as to free it early: at no time are there more than two copies of a large string.
 Outcome<Json> parse_json(std::string text);
+
+Outcome<Json> parse_borrowed_json(std::string_view text);
 
 }  // namespace idlens::server

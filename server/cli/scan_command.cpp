@@ -59,10 +59,10 @@ void add_files(const fs::path& path, std::vector<fs::path>& files) {
 
 /// The file's name, with its result or its error. Every kind of output is made from this alone.
 OrderedJson scan_file(const fs::path& file, const ScanCommand& command) {
-  ScanRequest request{.front = [&] { return read_image_file(file); },
+  ScanRequest request{.front = [&] { return owned(read_image_file(file)); },
                       .mode = command.mode == "mrz" ? ocr::Mode::kZone : ocr::Mode::kFull,
                       .expect_country = command.expect_country};
-  if (!command.back.empty()) request.back = [&] { return read_image_file(command.back); };
+  if (!command.back.empty()) request.back = [&] { return owned(read_image_file(command.back)); };
   const Failure stopped{Failure::Code::kCancelled, "The scan was stopped before this file was read."};
   Outcome<OrderedJson> outcome = is_interrupted ? stopped : scan_image(request, storage::system_now());
   // Ctrl-C also ends the program that is drawing a PDF, which is no fault of the file.

@@ -25,7 +25,7 @@ namespace idlens::server::http {
 
 class MeteredStream;
 
-/// Answers one request that was admitted, once its body has arrived. The body has kJsonPadding to spare.
+/// Answers one request that was admitted, once its body has arrived.
 using Responder = std::function<void(const httplib::Request&, std::string body, Peer&, httplib::Response&)>;
 using Verdict = std::variant<Refusal, Responder>;
 

@@ -6,7 +6,6 @@
 #include <charconv>
 
 #include "server/http/request_head.h"
-#include "server/json_parser.h"
 
 namespace idlens::server::http {
 namespace {
@@ -16,7 +15,7 @@ constexpr std::size_t kLongestChunkLine = 1024;
 /// The lines around the chunks may add this part of the limit: enough for a full body in chunks of 256 bytes.
 constexpr std::size_t kFramingShare = 32;
 constexpr std::size_t kSmallestStep = std::size_t{4} << 10;
-constexpr std::size_t kLargestStep = std::size_t{1} << 20;
+constexpr std::size_t kLargestStep = std::size_t{256} << 10;
 /// Few copies, yet a client that only declares a large body is given no address space for it.
 constexpr std::size_t kCapacityGrowth = 8;
 /// A larger body and its copies get fresh pages, so those that smaller ones left free are given back first.
@@ -74,8 +73,10 @@ class BodyReader {
     const auto start = std::chrono::steady_clock::now();
     if (filled_ > 0 && !share_.take(size - filled_, most_bytes_ - filled_, limits_.queue_time)) return false;
     stream_.deadline().postpone(std::chrono::steady_clock::now() - start);
-    if (size + kJsonPadding > text_.capacity())
-      text_.reserve(std::min(std::max(size, filled_ * kCapacityGrowth), most_bytes_) + kJsonPadding);
+    // Counted down from the whole, so that the last copy is a small one.
+    std::size_t capacity = most_bytes_;
+    while (capacity / kCapacityGrowth >= size) capacity /= kCapacityGrowth;
+    text_.reserve(capacity);
     text_.resize(size);
     return true;
   }

@@ -16,8 +16,7 @@ inline constexpr std::size_t kFreeBytes = std::size_t{16} << 10;
 
 Refusal body_too_large(std::size_t most_bytes);
 
-/// With no `length` it reads chunks, of `most_bytes` in all. What arrives is charged to `share`. The body has
-/// kJsonPadding to spare.
+/// With no `length` it reads chunks, of `most_bytes` in all. What arrives is charged to `share`.
 std::variant<std::string, Refusal> read_body(MeteredStream& stream, std::optional<std::size_t> length,
                                              std::size_t most_bytes, const Limits& limits,
                                              ByteBudget::Share& share);

@@ -47,8 +47,8 @@ struct Client {
 /// A request in flight.
 class Pending final : public Channel {
  public:
-  Pending(Client& client, std::string line)
-      : bytes(line.size()), message(parse_json(std::move(line))), client_(client) {}
+  Pending(Client& client, std::string_view line)
+      : bytes(line.size()), message(parse_borrowed_json(line)), client_(client) {}
 
   void send(const std::string& text) override { client_.write(text); }
 
@@ -128,7 +128,7 @@ class StdioServer {
   void serve() {
     LineReader input(STDIN_FILENO, max_bytes_);
     for (auto last_news = steady_clock::now();;) {
-      LineReader::Step step = input.next(kWatchInterval);
+      const LineReader::Step step = input.next(kWatchInterval);
       running_.remove_if([](const Running& each) {
         return each.done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
       });
@@ -137,8 +137,8 @@ class StdioServer {
         const std::string limit = std::to_string(max_bytes_ >> 20);
         refuse(nullptr, {ErrorCode::kInvalidRequest, 413,
                          "The message is too large: the limit is " + limit + " MiB."});
-      } else if (step.line.find_first_not_of(" \t\r") != std::string::npos) {
-        take(std::move(step.line));
+      } else if (step.line.find_first_not_of(" \t\r") != std::string_view::npos) {
+        take(step.line);
       }
       if (steady_clock::now() - last_news < kWatchInterval) continue;
       last_news = steady_clock::now();
@@ -154,8 +154,8 @@ class StdioServer {
 
   void refuse(const Json& id, const RpcError& error) { client_.write(error_reply(id, error).body); }
 
-  void take(std::string line) {
-    auto request = std::make_unique<Pending>(client_, std::move(line));
+  void take(std::string_view line) {
+    auto request = std::make_unique<Pending>(client_, line);
     const Json* json = std::get_if<Json>(&request->message);
     if (json != nullptr && concerns_another_request(*json)) {
       const std::lock_guard lock(client_.mutex);

@@ -33,10 +33,11 @@ Failure::Code failure_code(ocr::ImageError::Code code) {
 /// The file is let go on return, so that a scan holds one image at a time.
 std::optional<Failure> add_faces(const ImageSource& source, Image image, const ocr::ReadOptions& options,
                                  std::vector<FoundFace>& faces) {
-  const Outcome<std::string> file = source();
+  const Outcome<ImageBytes> file = source();
   if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
 
-  const auto& bytes = std::get<std::string>(file);
+  const auto bytes =
+      std::visit([](const auto& held) { return std::string_view(held); }, std::get<ImageBytes>(file));
   auto read = ocr::read_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, options);
   if (const auto* error = std::get_if<ocr::ImageError>(&read)) {
     return Failure{failure_code(error->code), error->message};
@@ -70,6 +71,11 @@ Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys
 }
 
 }  // namespace
+
+Outcome<ImageBytes> owned(Outcome<std::string> fetched) {
+  if (auto* failure = std::get_if<Failure>(&fetched)) return std::move(*failure);
+  return ImageBytes(std::get<std::string>(std::move(fetched)));
+}
 
 Outcome<OrderedJson> scan_image(const ScanRequest& request, std::chrono::sys_seconds now) {
   try {

@@ -12,9 +12,14 @@
 
 namespace idlens::server {
 
+/// An image file: fetched for the scan, or borrowed from a request that holds it already.
+using ImageBytes = std::variant<std::string, std::string_view>;
+
+Outcome<ImageBytes> owned(Outcome<std::string> fetched);
+
 /// Fetches an image file's bytes. It is called only when a worker is free, so that a waiting scan
 /// holds no image in memory.
-using ImageSource = std::function<Outcome<std::string>()>;
+using ImageSource = std::function<Outcome<ImageBytes>()>;
 
 struct ScanRequest {
   ImageSource front;

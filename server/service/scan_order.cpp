@@ -110,11 +110,13 @@ Outcome<OrderedJson> ScanOrders::read(const ScanOrder& order) {
       }
       downloaded.at(index) = load(order.images[index], order);
     }
-    (index == 0 ? request.front : request.back) = [&, index]() -> Outcome<std::string> {
+    (index == 0 ? request.front : request.back) = [&, index]() -> Outcome<ImageBytes> {
       if (order.is_cancelled()) return cancelled();
       order.on_reading(index);
+      const ImageInput& image = order.images[index];
+      if (image.way == Way::kBytes) return ImageBytes(image.text);
       auto& file = downloaded.at(index);
-      return file ? std::move(*file) : load(order.images[index], order);
+      return owned(file ? std::move(*file) : load(image, order));
     };
   }
   Outcome<OrderedJson> outcome = service_.readers.read(order.caller, request);

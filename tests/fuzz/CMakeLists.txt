@@ -16,7 +16,7 @@ if(IDLENS_FUZZ)
   foreach(package fmt nlohmann_json simdjson spdlog valijson)
     find_package(${package} REQUIRED)
   endforeach()
-  pkg_check_modules(PROTOCOL REQUIRED IMPORTED_TARGET libsodium stringencoders)
+  pkg_check_modules(PROTOCOL REQUIRED IMPORTED_TARGET libhwy libsodium stringencoders)
   set(protocol_sources
     server/base64.cpp
     server/json.cpp
@@ -32,7 +32,10 @@ if(IDLENS_FUZZ)
     server/telemetry/log.cpp
     storage/key.cpp)
   list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
-  add_library(fuzzed_protocol STATIC ${protocol_sources})
+  # Highway includes this one again for each instruction set, so it must stand alone.
+  set(vector_source ${PROJECT_SOURCE_DIR}/server/base64_blocks.cpp)
+  set_source_files_properties(${vector_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  add_library(fuzzed_protocol STATIC ${protocol_sources} ${vector_source})
   set_target_properties(fuzzed_protocol PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(fuzzed_protocol
     PUBLIC nlohmann_json::nlohmann_json

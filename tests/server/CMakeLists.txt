@@ -19,7 +19,7 @@ idlens_add_test(server_test
     summary_test.cpp
     sure_values_test.cpp
     triage_test.cpp
-  LIBRARIES idlens_server)
+  LIBRARIES idlens_server PkgConfig::HIGHWAY)
 
 add_executable(conformance_server conformance_server.cpp)
 target_link_libraries(conformance_server PRIVATE idlens_server)

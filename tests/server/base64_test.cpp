@@ -1,6 +1,10 @@
 #include "server/base64.h"
 
 #include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <functional>
+#include <random>
 
 namespace idlens::server {
 namespace {
@@ -23,6 +27,37 @@ TEST(Base64Test, RefusesEveryForeignByteInEveryPosition) {
       EXPECT_EQ(decode_base64(text), std::nullopt) << "byte " << byte << " at " << at;
     }
   }
+}
+
+/// Runs the check with each instruction set that this machine has.
+void with_each_target(const std::function<void()>& check) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+TEST(Base64Test, DecodesWhatWasEncodedAtEveryLength) {
+  with_each_target([] {
+    std::mt19937 random(1);
+    for (std::string bytes; bytes.size() < 2400; bytes += static_cast<char>(random()))
+      ASSERT_EQ(decode_base64(encode_base64(bytes)), bytes) << bytes.size();
+  });
+}
+
+TEST(Base64Test, RefusesEveryForeignByteInALongText) {
+  with_each_target([] {
+    for (int byte = 0; byte < 256; ++byte) {
+      const bool is_digit = std::isalnum(byte) != 0 || byte == '+' || byte == '/';
+      for (std::size_t at = 0; at < 2100; at += 31) {
+        std::string text(2200, 'A');
+        text[at] = static_cast<char>(byte);
+        ASSERT_EQ(decode_base64(text).has_value(), is_digit) << "byte " << byte << " at " << at;
+      }
+    }
+  });
 }
 
 TEST(Base64Test, TakesTheFormsThatToolsWriteOnlyWhenLenient) {

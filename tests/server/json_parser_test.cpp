@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <nlohmann/json.hpp>
+#include <random>
 
 namespace idlens::server {
 namespace {
@@ -16,6 +17,32 @@ TEST(JsonParserTest, AgreesWithNlohmann) {
        {R"({"a":[1,-2,2.5,true,null,{}],"b":"\u00e9\n\"\\","":18446744073709551615})", "7"}) {
     EXPECT_EQ(std::get<Json>(parse_json(text)).dump(), Json::parse(text).dump());
   }
+}
+
+TEST(JsonParserTest, AgreesWithNlohmannOnStringsOfEveryKindAndOnTheirFaults) {
+  const std::vector<std::string> pieces{"a",    "\\n", "\\\"", "\\\\", "\\u0000", "\xC3\xA9",
+                                        "\x7F", "\"",  "\\",   "\n",   "\xC3",    std::string(250, 'x')};
+  std::mt19937 random(1);
+  const auto string = [&] {
+    std::string text = "\"";
+    // Most are plain, and so most texts are valid.
+    for (auto count = random() % 4; count > 0; --count)
+      text += random() % 4 == 0 ? pieces[random() % pieces.size()] : random() % 2 == 0 ? "a" : pieces.back();
+    return text + '"';
+  };
+  int valid = 0;
+  for (int trial = 0; trial < 3000; ++trial) {
+    std::string text;
+    for (const char mark : std::string_view("{$:$,$:[$,{$:$}],$:$}"))
+      text += mark == '$' ? string() : std::string(1, mark);
+    const Json expected = Json::parse(text, nullptr, false);
+    const Outcome<Json> parsed = parse_borrowed_json(text);
+    ASSERT_EQ(std::holds_alternative<Failure>(parsed), expected.is_discarded()) << text;
+    if (expected.is_discarded()) continue;
+    ASSERT_EQ(std::get<Json>(parsed), expected) << text;
+    ++valid;
+  }
+  EXPECT_GT(valid, 500);
 }
 
 TEST(JsonParserTest, AWholeNumberIsAnIntegerHoweverItIsWritten) {

@@ -33,7 +33,7 @@ TEST(LineReaderTest, GivesTheSameLinesHoweverTheBytesAreCutUp) {
       if (!text.empty()) text.erase(0, ::write(ends[1], text.data(), 1 + random() % text.size()));
       if (text.empty()) output.reset();
       step = reader.next({});
-      if (step.event == LineReader::Event::kLine) lines.push_back(step.line);
+      if (step.event == LineReader::Event::kLine) lines.emplace_back(step.line);
       if (step.event == LineReader::Event::kLineTooLong) lines.emplace_back("too long");
     }
     EXPECT_EQ(lines, expected) << trial;
