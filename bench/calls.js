@@ -1,14 +1,12 @@
 // Every call but a scan, through each interface that offers it, beside its floor. Usage: ./run bench calls
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
 import { closeSync, fsyncSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
-import { binary, environment, repository, runProgram, startServer } from "../tests/e2e/support/program.js";
+import { binary, repository, runProgram, startServer } from "../tests/e2e/support/program.js";
 import { cutPassport, largePassport, passport } from "../tests/e2e/support/samples.js";
-import { mcpRequest } from "../tests/e2e/support/wire.js";
-import { openDoors } from "./doors.js";
-import { measure, milliseconds, printTable, ratio, repeated } from "./measure.js";
+import { firstAnswerOnStdio, openDoors, prepareHttp } from "./doors.js";
+import { measure, milliseconds, printTable, ratio, repeated, sent } from "./measure.js";
 
 const doors = await openDoors();
 const { mcp, stdio, rest, home } = doors;
@@ -21,7 +19,7 @@ async function addRow(name, [floorName, floor], ways) {
   rows.push([name, ...times.map(shown), floorName, shown(base), ratio(Math.max(...times), base)]);
 }
 
-const roundTrip = ["GET /healthz", repeated(100, () => rest("GET", "/healthz"))];
+const roundTrip = ["GET /healthz", sent(100, rest("GET", "/healthz"))];
 function durableWrite(bytes) {
   const write = () => {
     const file = openSync(join(home, "floor"), "w");
@@ -33,7 +31,7 @@ function durableWrite(bytes) {
 }
 const overMcp = (measureOf) => [mcp, stdio].map(measureOf);
 const scanned = async (door, mode = "mrz") =>
-  (await door.call("scan_document", { image_base64: passport.base64, mode })).scan_id;
+  (await door.tool("scan_document", { image_base64: passport.base64, mode })()).value.scan_id;
 
 const zone = passport.mrz.join("\n");
 const prose = readFileSync(join(repository, "docs/files.md"), "utf8").slice(0, 3000);
@@ -44,15 +42,15 @@ for (const [name, text] of [
   await addRow(name, roundTrip, [
     null,
     null,
-    ...overMcp((door) => repeated(50, door.tool("parse_mrz", { text }))),
+    ...overMcp((door) => sent(50, door.tool("parse_mrz", { text }))),
   ]);
 
 for (const mode of ["mrz", "full"]) {
   const ids = [await scanned(mcp, mode), await scanned(stdio, mode)];
   await addRow(`Get a ${mode} result`, roundTrip, [
     null,
-    repeated(100, () => rest("GET", `/v1/scans/${ids[0]}`)),
-    ...overMcp((door, index) => repeated(100, door.tool("get_scan", { scan_id: ids[index] }))),
+    sent(100, rest("GET", `/v1/scans/${ids[0]}`)),
+    ...overMcp((door, index) => sent(100, door.tool("get_scan", { scan_id: ids[index] }))),
   ]);
 }
 
@@ -60,33 +58,35 @@ for (let count = 0; count < 100; ++count) await Promise.all(overMcp((door) => sc
 for (const limit of [1, 100]) {
   await addRow(`List ${limit}`, roundTrip, [
     null,
-    repeated(20, () => rest("GET", `/v1/scans?limit=${limit}`)),
-    ...overMcp((door) => repeated(20, door.tool("list_scans", { limit }))),
+    sent(20, rest("GET", `/v1/scans?limit=${limit}`)),
+    ...overMcp((door) => sent(20, door.tool("list_scans", { limit }))),
   ]);
 }
 
-const deleting = (door, remove) => async () => {
-  const scan_id = await scanned(door);
-  return milliseconds(() => remove(scan_id));
-};
+const deleting = (door, prepare) => async () => (await prepare(await scanned(door))()).time;
 await addRow("Delete", durableWrite(Buffer.alloc(4096)), [
   null,
   deleting(mcp, (id) => rest("DELETE", `/v1/scans/${id}`)),
-  ...overMcp((door) => deleting(door, (scan_id) => door.call("delete_scan", { scan_id }))),
+  ...overMcp((door) => deleting(door, (scan_id) => door.tool("delete_scan", { scan_id }))),
 ]);
 
-for (const [query, limit] of [
-  ["retake", 5],
-  ["how is the master key of a store on PostgreSQL rotated, and what is logged", 20],
+for (const [words, query, limit] of [
+  ["one word", "retake", 5],
+  ["15 words", "how is the master key of a store on PostgreSQL rotated, and what is logged", 20],
 ]) {
-  const searches = overMcp((door) => repeated(20, door.tool("search_docs", { query, limit })));
-  await addRow(`Search, ${query.split(" ").length} words`, roundTrip, [null, null, ...searches]);
+  const searches = overMcp((door) => sent(20, door.tool("search_docs", { query, limit })));
+  await addRow(`Search, ${words}`, roundTrip, [null, null, ...searches]);
 }
 
+/** The time of several requests together. */
+const total = (...answers) => ({ time: answers.reduce((sum, { time }) => sum + time, 0) });
+
 for (const { bytes } of [passport, largePassport]) {
-  const upload = async (door) =>
-    doors.send(new URL((await door.call("create_upload")).upload_url), { method: "PUT", body: bytes });
-  const uploads = overMcp((door) => repeated(3, () => upload(door)));
+  async function upload(door) {
+    const made = await door.tool("create_upload")();
+    return total(made, await prepareHttp("PUT", new URL(made.value.upload_url), {}, bytes)());
+  }
+  const uploads = overMcp((door) => sent(3, () => upload(door)));
   await addRow(`Upload ${Math.round(bytes.length / 1000)} kB`, durableWrite(bytes), [null, null, ...uploads]);
 }
 
@@ -97,19 +97,22 @@ for (const [name, photo] of [
 ]) {
   const opensLinks = { elicitation: { url: {} } };
   async function retake(door) {
-    const { requestState, inputRequests } = await door.prepare("tools/call", cut, opensLinks)();
-    const upload = new URL(inputRequests.retake.params.url.replace("capture", "v1/uploads"));
-    await (door === mcp
-      ? rest("PUT", upload.pathname, undefined, photo.bytes)
-      : doors.send(upload, { method: "PUT", body: photo.bytes }));
+    const asked = await door.prepare("tools/call", cut, opensLinks)();
+    const { requestState, inputRequests } = asked.value;
+    const url = new URL(inputRequests.retake.params.url.replace("capture", "v1/uploads"));
+    const upload =
+      door === mcp ? rest("PUT", url, undefined, photo.bytes) : prepareHttp("PUT", url, {}, photo.bytes);
+    const uploaded = await upload();
     const retry = { ...cut, requestState, inputResponses: { retake: { action: "accept" } } };
-    assert.equal((await door.prepare("tools/call", retry, opensLinks)()).mrz.status, "passed");
+    const read = await door.prepare("tools/call", retry, opensLinks)();
+    assert.equal(read.value.mrz.status, "passed");
+    return total(asked, uploaded, read);
   }
   const scans = [cutPassport, photo].map(({ base64 }) =>
     mcp.tool("scan_document", { image_base64: base64, mode: "mrz" }),
   );
-  const floor = ["Its two scans", repeated(3, () => scans[0]().then(scans[1]))];
-  await addRow(name, floor, [null, null, ...overMcp((door) => repeated(3, () => retake(door)))]);
+  const floor = ["Its two scans", sent(3, async () => total(await scans[0](), await scans[1]()))];
+  await addRow(name, floor, [null, null, ...overMcp((door) => sent(3, () => retake(door)))]);
 }
 
 async function serverStart() {
@@ -121,17 +124,7 @@ async function serverStart() {
   await server.stop();
   return time;
 }
-async function stdioStart() {
-  let child;
-  const time = await milliseconds(() => {
-    child = spawn(binary, ["stdio"], { env: environment(home) });
-    child.stdin.write(`${JSON.stringify(mcpRequest("tools/list").message)}\n`);
-    return once(child.stdout, "data");
-  });
-  child.stdin.end();
-  await once(child, "close");
-  return time;
-}
+const stdioStart = () => firstAnswerOnStdio([binary], home);
 await addRow(
   "Start, to the first answer",
   ["tesseract --version", repeated(3, () => spawnSync("tesseract", ["--version"]))],

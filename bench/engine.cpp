@@ -8,6 +8,7 @@
 
 #include "ocr/decode/decode_image.h"
 #include "ocr/read_image.h"
+#include "server/cli/allocator.h"
 
 namespace idlens::ocr {
 namespace {
@@ -36,6 +37,7 @@ std::optional<ImageError> run_once(std::string_view step, Bytes file) {
 
 int main(int argc, char** argv) {
   if (argc != 3) return EXIT_FAILURE;
+  idlens::server::keep_freed_memory();  // As the program does.
   std::ios::sync_with_stdio(false);
   std::ostringstream input;
   input << std::cin.rdbuf();

@@ -11,12 +11,15 @@ export async function milliseconds(action) {
   return performance.now() - start;
 }
 
-/** A measure: the median time of `count` runs of an action. */
-export const repeated = (count, action) => async () => {
+/** A measure: the median time of `count` runs of what times itself, as a prepared request does. */
+export const sent = (count, send) => async () => {
   const times = [];
-  while (times.length < count) times.push(await milliseconds(action));
+  while (times.length < count) times.push((await send()).time);
   return median(times);
 };
+
+/** A measure: the median time of `count` runs of an action. */
+export const repeated = (count, action) => sent(count, async () => ({ time: await milliseconds(action) }));
 
 /** The median of each measure over the rounds. */
 export async function measure(measures, rounds = ROUNDS) {

@@ -1,19 +1,13 @@
 // idlens beside a minimal server on the official TypeScript SDK. Usage: ./run bench protocol
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  binary,
-  environment,
-  repository,
-  startServer,
-  temporaryFolder,
-} from "../tests/e2e/support/program.js";
+import { binary, repository, startServer, temporaryFolder } from "../tests/e2e/support/program.js";
 import { passport } from "../tests/e2e/support/samples.js";
 import { callTool, mcpRequest, send, toolRequest } from "../tests/e2e/support/wire.js";
-import { measure, milliseconds, ms, printTable, ratio } from "./measure.js";
+import { firstAnswerOnStdio, SERVE_WITHOUT_LOG } from "./doors.js";
+import { measure, ms, printTable, ratio } from "./measure.js";
 
 const CONNECTIONS = 16;
 const SECONDS_A_ROUND = 1;
@@ -31,23 +25,8 @@ function requestsASecond(server, { headers, message }) {
   return Number(report.match(/Requests\/sec:\s*(\S+)/)[1]);
 }
 
-/** From starting the process to its answer to tools/list. */
-async function firstAnswer([command, ...args], home) {
-  let child;
-  const time = await milliseconds(async () => {
-    child = spawn(command, [...args, "stdio"], { env: environment(home) });
-    child.stdin.write(`${JSON.stringify(mcpRequest("tools/list").message)}\n`);
-    assert.match(String(await once(child.stdout, "data")), /"tools":\[/);
-  });
-  child.stdin.end();
-  await once(child, "close");
-  return time;
-}
-
-// Its log goes nowhere, because this process reads nothing while wrk runs.
-const ours = await startServer({
-  command: ["/bin/sh", "-c", 'exec "$0" serve --port 0 2>/dev/null', binary],
-});
+// This process reads nothing while wrk runs, so a log would fill its pipe.
+const ours = await startServer({ command: SERVE_WITHOUT_LOG });
 const scan = (await callTool(ours, "scan_document", { image_base64: passport.base64 })).structuredContent;
 const theirs = await startServer({ command: [...sdkServer, "http", JSON.stringify(scan)] });
 
@@ -75,9 +54,9 @@ printTable(
 );
 
 const [existing, fresh, sdk] = await measure([
-  () => firstAnswer([binary], ours.home),
-  () => firstAnswer([binary], temporaryFolder()),
-  () => firstAnswer(sdkServer, ours.home),
+  () => firstAnswerOnStdio([binary], ours.home),
+  () => firstAnswerOnStdio([binary], temporaryFolder()),
+  () => firstAnswerOnStdio(sdkServer, ours.home),
 ]);
 printTable(
   "The first answer on stdio",

@@ -28,12 +28,16 @@ FORMATS: dict[str, tuple[str, str, dict[str, Any]]] = {
 def save(sample: Path, format_name: str, folder: Path) -> Path:
     suffix, mode, options = FORMATS[format_name]
     file = folder / f"{format_name}.{suffix}"
+    image = Image.open(sample).convert("RGB").convert(mode, dither=Image.Dither.NONE)
     if suffix == "heic":
+        # heif-enc reads only PNG and JPEG.
+        png = file.with_suffix(".png")
+        image.save(png, compress_level=0)
         subprocess.run(
-            ["heif-enc", "-p", "preset=ultrafast", "-o", file, sample], check=True, capture_output=True
+            ["heif-enc", "-p", "preset=ultrafast", "-o", file, png], check=True, capture_output=True
         )
     else:
-        Image.open(sample).convert(mode, dither=Image.Dither.NONE).save(file, **options)
+        image.save(file, **options)
     return file
 
 
