@@ -114,21 +114,19 @@ Result<std::string> ApiKeyStore::replace(std::string_view name, const LimitChang
 
 std::optional<StoreError> ApiKeyStore::change_limits(std::string_view name,
                                                      const LimitChanges& limits) const {
-  return guarded([&]() -> std::optional<StoreError> {
+  return guarded([&] {
     with_latest(*vault_, name, [&](sql::Session& session, const std::optional<ApiKey>& latest) {
       set_limits(session, live(latest), limits);
     });
-    return std::nullopt;
   });
 }
 
 std::optional<StoreError> ApiKeyStore::revoke(std::string_view name) const {
-  return guarded([&]() -> std::optional<StoreError> {
+  return guarded([&] {
     with_latest(*vault_, name, [&](sql::Session& session, const std::optional<ApiKey>& latest) {
       session.run("UPDATE api_keys SET revoked_at = $1 WHERE owner = $2",
                   {sql::unix_time(vault_->clock()), live(latest).owner});
     });
-    return std::nullopt;
   });
 }
 

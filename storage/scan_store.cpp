@@ -19,7 +19,7 @@ std::string select(const char* condition) {
          condition;
 }
 
-StoreError not_found() {
+Refusal not_found() {
   return {Code::kNotFound, "No scan has this id: it is unknown, has expired or was deleted."};
 }
 
@@ -48,13 +48,6 @@ Result<StoredScan> unseal(const Vault& vault, const sql::Row& row) {
                     "The stored scan is damaged or was altered. Delete it and scan the document again."};
 }
 
-bool erase_row(const Vault& vault, std::string_view id) {
-  const bool erased =
-      !vault.write(sql::Commit::kDurable, "DELETE FROM scans WHERE id = $1 RETURNING 1", {id}).empty();
-  vault.database->wipe();
-  return erased;
-}
-
 // A position counts everyone's scans, so a cursor hides it, and its number of digits too.
 constexpr std::size_t kPositionDigits = 19;
 
@@ -79,7 +72,7 @@ std::optional<StoreError> ScanStore::put(std::string_view id, std::string_view o
                                          std::chrono::sys_seconds expires_at, std::string_view content,
                                          const Charge& charge, const Replay& replay) const {
   const std::string sealed = kSealedScan.seal(vault_->record_key, {id, expires_at, owner}, content);
-  return guarded([&]() -> std::optional<StoreError> {
+  return guarded([&] {
     clear_mark_before(*vault_, expires_at);
     write_and_charge(*vault_, owner, charge, [&](sql::Session& session) {
       const sql::Rows inserted = session.run(
@@ -90,14 +83,13 @@ std::optional<StoreError> ScanStore::put(std::string_view id, std::string_view o
       if (inserted.empty())
         throw Refusal(Code::kConflict, "Another call has just used this idempotency key.");
     });
-    return std::nullopt;
   });
 }
 
 Result<StoredScan> ScanStore::get(std::string_view id, std::string_view owner) const {
   return guarded([&]() -> Result<StoredScan> {
     const std::optional<sql::Row> row = find_live(*vault_, id, owner);
-    if (!row) return not_found();
+    if (!row) return not_found().error();
     return unseal(*vault_, *row);
   });
 }
@@ -105,10 +97,10 @@ Result<StoredScan> ScanStore::get(std::string_view id, std::string_view owner) c
 Result<StoredScan> ScanStore::get_replay(const Replay& replay, std::string_view owner) const {
   return guarded([&]() -> Result<StoredScan> {
     const sql::Rows rows = vault_->read(select("replay_key = $1"), {replay.key});
-    if (rows.empty() || RowIdentity::of(rows[0]).owner != owner) return not_found();
+    if (rows.empty() || RowIdentity::of(rows[0]).owner != owner) return not_found().error();
     if (has_expired(*vault_, rows[0])) {
-      erase_row(*vault_, RowIdentity::of(rows[0]).id);  // It would hold the key until the next sweep.
-      return not_found();
+      vault_->erase("scans", RowIdentity::of(rows[0]).id);  // It would hold the key until the next sweep.
+      return not_found().error();
     }
     if (rows[0][kReplayRequest].bytes == replay.request) return unseal(*vault_, rows[0]);
     return StoreError{Code::kConflict, "This idempotency key was used with another image or other options."};
@@ -144,9 +136,8 @@ Result<ScanPage> ScanStore::list(std::string_view owner, std::string_view cursor
 }
 
 std::optional<StoreError> ScanStore::erase(std::string_view id, std::string_view owner) const {
-  return guarded([&]() -> std::optional<StoreError> {
-    if (find_live(*vault_, id, owner) && erase_row(*vault_, id)) return std::nullopt;
-    return not_found();
+  return guarded([&] {
+    if (!find_live(*vault_, id, owner) || !vault_->erase("scans", id)) throw not_found();
   });
 }
 

@@ -20,12 +20,11 @@ std::optional<StoreError> Store::check_health() const {
   const bool is_large = now - vault_->had_room_at->load() > kLargeProbeInterval;
   // Sealed, so that no database can compress it or find it unchanged.
   const std::string noise = Key::random().seal(std::string(is_large ? kLargeProbeBytes : 0, '\0'), "");
-  return guarded([&]() -> std::optional<StoreError> {
+  return guarded([&] {
     vault_->write(sql::Commit::kQuick,
                   "INSERT INTO probe VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET noise = $2",
                   {is_large ? 1 : 0, sql::Blob{noise}});
     if (is_large) vault_->had_room_at->store(now);
-    return std::nullopt;
   });
 }
 

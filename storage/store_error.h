@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -38,11 +39,16 @@ class Refusal : public std::runtime_error {
   StoreError::Code code_;
 };
 
-/// Where exceptions become values.
-template <typename Action>
-std::invoke_result_t<Action> guarded(Action action) {
+/// Where exceptions become values. An action that returns nothing gives its error, if it has one.
+template <typename Action, typename Value = std::invoke_result_t<Action>>
+std::conditional_t<std::is_void_v<Value>, std::optional<StoreError>, Value> guarded(Action action) {
   try {
-    return action();
+    if constexpr (std::is_void_v<Value>) {
+      action();
+      return std::nullopt;
+    } else {
+      return action();
+    }
   } catch (const Refusal& refusal) {
     return refusal.error();
   } catch (const std::runtime_error& error) {

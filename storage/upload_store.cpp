@@ -15,20 +15,13 @@ Refusal not_found() {
   return {Code::kNotFound, "No upload has this id: it is unknown, has expired or was used."};
 }
 
-bool erase_row(const Vault& vault, std::string_view id) {
-  const bool erased =
-      !vault.write(Commit::kDurable, "DELETE FROM uploads WHERE id = $1 RETURNING 1", {id}).empty();
-  vault.database->wipe();
-  return erased;
-}
-
 sql::Row live_row(const Vault& vault, std::string_view id, std::optional<std::string_view> owner) {
   if (!may_be_an_id(id)) throw not_found();
   sql::Rows rows = vault.read(
       "SELECT id, expires_at, owner, sealed_note, length(sealed_file) FROM uploads WHERE id = $1", {id});
   if (rows.empty() || (owner && RowIdentity::of(rows[0]).owner != *owner)) throw not_found();
   if (RowIdentity::of(rows[0]).time > vault.clock()) return std::move(rows[0]);
-  erase_row(vault, id);  // Or a clock that goes back would revive it.
+  vault.erase("uploads", id);  // Or a clock that goes back would revive it.
   throw not_found();
 }
 
@@ -84,7 +77,7 @@ Result<Upload> UploadStore::find(std::string_view id, std::optional<std::string_
 
 std::optional<StoreError> UploadStore::fill(std::string_view id, std::string_view owner,
                                             std::string_view file) const {
-  return guarded([&]() -> std::optional<StoreError> {
+  return guarded([&] {
     const sql::Row row = live_row(*vault_, id, owner);
     const std::string sealed = kSealedFile.seal(vault_->record_key, RowIdentity::of(row), file);
     sql::Rows filled;
@@ -94,8 +87,8 @@ std::optional<StoreError> UploadStore::fill(std::string_view id, std::string_vie
           session.run("UPDATE uploads SET sealed_file = $1 WHERE id = $2 AND sealed_file IS NULL RETURNING 1",
                       {sql::Blob{sealed}, id});
     });
-    if (!filled.empty()) return std::nullopt;
-    return StoreError{Code::kConflict, "This upload has its file already, and takes no other."};
+    if (filled.empty())
+      throw Refusal(Code::kConflict, "This upload has its file already, and takes no other.");
   });
 }
 
@@ -110,10 +103,9 @@ Result<std::string> UploadStore::read(std::string_view id, std::string_view owne
 }
 
 std::optional<StoreError> UploadStore::erase(std::string_view id, std::string_view owner) const {
-  return guarded([&]() -> std::optional<StoreError> {
+  return guarded([&] {
     live_row(*vault_, id, owner);
-    if (!erase_row(*vault_, id)) throw not_found();
-    return std::nullopt;
+    if (!vault_->erase("uploads", id)) throw not_found();
   });
 }
 

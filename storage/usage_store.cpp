@@ -13,22 +13,13 @@ using std::chrono::sys_seconds;
 
 constexpr microseconds kMinute = std::chrono::minutes(1);
 
-MonthUsage month_of(sys_seconds time) {
-  const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(time));
-  const std::chrono::year_month month = day.year() / day.month();
-  return {std::chrono::sys_days(month / 1), std::chrono::sys_days((month + std::chrono::months(1)) / 1)};
-}
-
 void count_scan(sql::Session& session, std::string_view owner, const Charge& charge, sys_seconds now) {
   const std::int64_t period = sql::unix_time(month_of(now).start);
   if (charge.quota) {
     session.lock("quota " + std::string(owner));
     const sql::Rows used = session.run(
         "SELECT CAST(sum(scans) AS BIGINT) FROM usage WHERE owner = $1 AND period = $2", {owner, period});
-    if (used[0][0].integer >= *charge.quota) {
-      throw Refusal(StoreError::Code::kOverQuota,
-                    "This month's quota of " + std::to_string(*charge.quota) + " scans is used up.");
-    }
+    if (used[0][0].integer >= *charge.quota) throw Refusal(StoreError::Code::kOverQuota, "Over quota.");
   }
   session.run(
       "INSERT INTO usage VALUES ($1, $2, $3, 1) "
@@ -48,6 +39,12 @@ void use_uploads(sql::Session& session, std::string_view owner, const Charge& ch
 }
 
 }  // namespace
+
+MonthUsage month_of(sys_seconds time) {
+  const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(time));
+  const std::chrono::year_month month = day.year() / day.month();
+  return {std::chrono::sys_days(month / 1), std::chrono::sys_days((month + std::chrono::months(1)) / 1)};
+}
 
 std::int64_t MonthUsage::total() const {
   std::int64_t sum = 0;
@@ -100,10 +97,7 @@ Result<seconds> UsageStore::take_turn(std::string_view owner, std::int64_t per_m
 }
 
 std::optional<StoreError> UsageStore::charge(std::string_view owner, const Charge& charge) const {
-  return guarded([&]() -> std::optional<StoreError> {
-    write_and_charge(*vault_, owner, charge, nullptr);
-    return std::nullopt;
-  });
+  return guarded([&] { write_and_charge(*vault_, owner, charge, nullptr); });
 }
 
 Result<MonthUsage> UsageStore::this_month(std::string_view owner) const {

@@ -34,6 +34,9 @@ struct MonthUsage {
   [[nodiscard]] std::int64_t total() const;
 };
 
+/// The month, in UTC, that holds this time, with no scans counted.
+MonthUsage month_of(std::chrono::sys_seconds time);
+
 /// Exact across processes and replicas. Any thread may call any method.
 class UsageStore {
  public:
@@ -44,7 +47,6 @@ class UsageStore {
   [[nodiscard]] Result<std::chrono::seconds> take_turn(std::string_view owner, std::int64_t per_minute) const;
   /// For a scan that stores nothing. All of the charge is made, or none of it.
   [[nodiscard]] std::optional<StoreError> charge(std::string_view owner, const Charge& charge) const;
-  /// In UTC.
   [[nodiscard]] Result<MonthUsage> this_month(std::string_view owner) const;
 
  private:

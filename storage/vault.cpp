@@ -126,6 +126,13 @@ sql::Rows Vault::write(sql::Commit commit, const std::string& statement,
   return rows;
 }
 
+bool Vault::erase(const std::string& table, std::string_view id) const {
+  const sql::Rows erased =
+      write(sql::Commit::kDurable, "DELETE FROM " + table + " WHERE id = $1 RETURNING 1", {id});
+  database->wipe();
+  return !erased.empty();
+}
+
 std::optional<std::string> Vault::unseal(const SealedColumn& column, const RowIdentity& row,
                                          std::string_view sealed) const {
   std::optional<std::string> plain = column.unseal(record_key, row, sealed);

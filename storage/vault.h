@@ -26,6 +26,8 @@ class Vault {
   void write(sql::Commit commit, const std::function<void(sql::Session&)>& changes) const;
   /// One statement as a transaction.
   sql::Rows write(sql::Commit commit, const std::string& statement, const sql::Parameters& parameters) const;
+  /// Deletes the row durably and wipes its bytes. False if there was none.
+  bool erase(const std::string& table, std::string_view id) const;
 
   /// Empty if the row is damaged. Refused if the key has been rotated, which would look the same.
   [[nodiscard]] std::optional<std::string> unseal(const SealedColumn& column, const RowIdentity& row,

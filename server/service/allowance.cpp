@@ -16,9 +16,7 @@ std::optional<std::int64_t> Allowance::quota_of(const Caller& caller) const {
 
 Failure Allowance::over_quota(const Caller& caller) const {
   const std::chrono::sys_seconds now = clock_();
-  const std::chrono::year_month_day today = std::chrono::floor<std::chrono::days>(now);
-  const std::chrono::sys_seconds renewal =
-      std::chrono::sys_days((today.year() / today.month() + std::chrono::months(1)) / 1);
+  const std::chrono::sys_seconds renewal = storage::month_of(now).end;
   return {Failure::Code::kOverQuota,
           fmt::format("This month's quota of {} scans is used up. It is renewed at {}.",
                       quota_of(caller).value_or(0), iso_time(renewal)),
@@ -32,7 +30,6 @@ std::optional<Failure> Allowance::admit(const Caller& caller) {
     if (std::get<storage::MonthUsage>(month).total() >= *quota) return over_quota(caller);
   }
   const std::int64_t per_minute = caller.rate_limit.value_or(defaults_.per_minute);
-  if (per_minute == 0) return std::nullopt;
   const auto turn = outcome_of(store_.take_turn(caller.owner, per_minute));
   if (const auto* failure = std::get_if<Failure>(&turn)) return *failure;
   const auto wait = std::get<std::chrono::seconds>(turn);
