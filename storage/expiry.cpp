@@ -8,11 +8,11 @@ namespace {
 using sql::Commit;
 using std::chrono::sys_seconds;
 
-constexpr int kScansInBatch = 50;
+constexpr int kScansInBatch = 250;
 /// An upload that lives longer than this was made while the clock was wrong, and would hold its place.
 constexpr std::chrono::hours kBeyondAnyUpload{1};
 
-/// Repeats a DELETE until it finds nothing, and rests after each for as long as it took. The mark is
+/// Repeats a DELETE until it finds nothing, and rests after each for half as long as it took. The mark is
 /// durable, so these need not be.
 int erase_in_batches(const Vault& vault, const char* statement, const sql::Parameters& parameters,
                      const std::stop_token& stop) {
@@ -27,7 +27,7 @@ int erase_in_batches(const Vault& vault, const char* statement, const sql::Param
     });
     if (erased == 0) break;
     total += erased;
-    std::this_thread::sleep_for(std::chrono::steady_clock::now() - start);
+    std::this_thread::sleep_for((std::chrono::steady_clock::now() - start) / 2);
   }
   return total;
 }

@@ -166,7 +166,9 @@ SqliteDatabase::SqliteDatabase(const fs::path& data_dir)
   sqlite::Connection& connection = writer.open(created(file_));
   // A start with the wrong key must change nothing, not even fold in the log that a crash left.
   connection.set_checkpoint_on_close(!fs::exists(file_.string() + "-wal"));
-  connection.run_script("PRAGMA secure_delete = ON");
+  // The default of 1,000 pages assumes large ones. With 8 MiB, most uploads are scanned and erased before
+  // they would be copied to the main file.
+  connection.run_script("PRAGMA secure_delete = ON; PRAGMA wal_autocheckpoint = 16384");
   if (Transaction(connection).schema_version() == 0) {
     connection.run_script("PRAGMA page_size = 512; PRAGMA journal_mode = WAL");
   }

@@ -57,7 +57,8 @@ Result<Upload> UploadStore::create(std::string_view owner, std::string_view note
                   false};
     const std::string sealed =
         kSealedNote.seal(vault_->record_key, {upload.id, upload.expires_at, owner}, note);
-    vault_->write(Commit::kDurable, [&](sql::Session& session) {
+    // There is nothing to lose yet, and the commit of the file makes this one durable too.
+    vault_->write(Commit::kQuick, [&](sql::Session& session) {
       refuse_unless_room(session, owner, {.count = 1, .bytes = 0});
       session.run("INSERT INTO uploads (id, owner, expires_at, sealed_note) VALUES ($1, $2, $3, $4)",
                   {upload.id, owner, sql::unix_time(upload.expires_at), sql::Blob{sealed}});
