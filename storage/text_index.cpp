@@ -3,29 +3,30 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <iterator>
+#include <set>
+#include <sstream>
 
 namespace idlens::storage {
 namespace {
 
-/// A manual seldom asks questions, so by their rarity these would outweigh what a question is about.
-bool is_question_word(std::string word) {
-  constexpr std::array<std::string_view, 14> kWords{"how", "what", "why", "when", "where", "which", "who",
-                                                    "do",  "does", "can", "i",    "my",    "work",  "works"};
-  std::ranges::transform(word, word.begin(), [](unsigned char each) { return std::tolower(each); });
-  return std::ranges::find(kWords, word) != kWords.end();
-}
+/// A manual seldom asks questions, so by their rarity the first of these would outweigh what a question is
+/// about. The rest are in every text, and choosing a snippet takes time in the square of its matches.
+constexpr auto kIgnoredWords = std::to_array<std::string_view>(
+    {"how",  "what",  "why", "when", "where", "which", "who",  "do", "does", "can", "i",  "my",
+     "work", "works", "a",   "an",   "the",   "and",   "or",   "is", "are",  "be",  "it", "its",
+     "that", "of",    "on",  "in",   "to",    "for",   "with", "as", "at",   "by"});
 
-/// Each word in quotes, so that none is taken for an FTS5 operator. `image_path` becomes a phrase.
+/// Each word once and in quotes, so that none is taken for an FTS5 operator. `image_path` becomes a phrase.
 std::string any_word_of(std::string_view query) {
-  const auto is_in_word = [](unsigned char byte) {
-    return byte >= 0x80 || byte == '_' || std::isalnum(byte) != 0;
-  };
+  std::string plain(query);
+  std::ranges::transform(plain, plain.begin(), [](unsigned char byte) {
+    return byte >= 0x80 || byte == '_' || std::isalnum(byte) != 0 ? std::tolower(byte) : ' ';
+  });
+  std::istringstream words(plain);
   std::string expression = "\"\"";
-  for (auto end = query.begin(); end != query.end();) {
-    const auto start = std::find_if(end, query.end(), is_in_word);
-    end = std::find_if_not(start, query.end(), is_in_word);
-    if (start != end && !is_question_word({start, end}))
-      expression += " OR \"" + std::string(start, end) + '"';
+  for (const std::string& word : std::set<std::string>(std::istream_iterator<std::string>(words), {})) {
+    if (std::ranges::find(kIgnoredWords, word) == kIgnoredWords.end()) expression += " OR \"" + word + '"';
   }
   return expression;
 }

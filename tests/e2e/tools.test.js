@@ -112,6 +112,10 @@ test("search_docs finds a section, whatever its punctuation, and links to its pa
     assert.match(best.title, /Retake/);
     assert.match((await peer.ask("resources/read", { uri: best.link })).result.contents[0].text, /## Retake/);
     assert.equal((await data("search_docs", { query: 'key" AND (NEAR* -', limit: 2 })).results.length, 2);
+    assert.deepEqual(
+      await data("search_docs", { query: "the Key of a key, KEY" }),
+      await data("search_docs", { query: "key" }),
+    );
     for (const query of ["qqqq", "?!", "_"])
       assert.deepEqual((await data("search_docs", { query })).results, []);
   }));
