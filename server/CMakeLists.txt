@@ -68,6 +68,7 @@ add_library(idlens_server STATIC
   scan/advice.cpp
   scan/authenticity.cpp
   scan/comparison.cpp
+  scan/findings.cpp
   scan/image_file.cpp
   scan/likeness.cpp
   scan/merge_faces.cpp

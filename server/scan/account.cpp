@@ -24,6 +24,11 @@ Account account_of_zone(const ocr::Reading& zone, Place place) {
 
 }  // namespace
 
+std::string_view FoundFace::likeliest_kind() const {
+  const std::string_view by_zone = kind_by_zone(zone);
+  return by_zone.empty() ? kind : by_zone;
+}
+
 const ocr::ReadField* Account::find(std::string_view name) const {
   const auto found = std::ranges::find(fields, name, &ocr::ReadField::name);
   return found == fields.end() ? nullptr : &*found;

@@ -25,6 +25,8 @@ struct FoundFace : ocr::Face {
   Image image = Image::kFront;
 
   [[nodiscard]] Place place() const { return {image, page}; }
+  /// By the zone, or else by the title. Empty when neither tells.
+  [[nodiscard]] std::string_view likeliest_kind() const;
 };
 
 struct Account {

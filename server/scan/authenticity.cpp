@@ -165,6 +165,11 @@ MaybeCheck check_for_specimen(const MergedDocument& document, const std::optiona
 
 }  // namespace
 
+std::string_view result_name(Result result) {
+  if (result == Result::kPass) return "pass";
+  return result == Result::kWarn ? "warn" : "fail";
+}
+
 std::vector<CrossCheck> cross_check(const MergedDocument& document, const ScanContext& context) {
   if (!document.is_recognized()) return {};
   std::vector<CrossCheck> checks = check_zone(document.zone());

@@ -20,6 +20,8 @@ struct CrossCheck {
   bool is_conflict = false;  ///< Two confident readings disagree.
 };
 
+std::string_view result_name(CrossCheck::Result result);
+
 /// Only the checks that had something to go on. None for a document that was not recognized: an oddity in
 /// a doubtful reading says more about the photo than about the document.
 std::vector<CrossCheck> cross_check(const MergedDocument& document, const ScanContext& context);

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -12,8 +10,7 @@
 #include "server/base64.h"
 #include "server/iso_time.h"
 #include "server/scan/advice.h"
-#include "server/scan/authenticity.h"
-#include "server/scan/photo_faults.h"
+#include "server/scan/findings.h"
 #include "server/scan/sure_values.h"
 
 namespace idlens::server {
@@ -48,25 +45,11 @@ OrderedJson placed(OrderedJson object, Place place) {
   return object;
 }
 
-const char* status_of(const MergedDocument& document) {
-  if (document.is_recognized()) return "recognized";
-  if (document.faces.empty()) return "no_document_found";
-  return document.zone().verdict == Verdict::kUnsupported ? "unsupported_document" : "unreadable";
-}
-
-Confidence confidence_in(const MergedDocument& document, bool has_conflict) {
-  if (!document.is_recognized()) return Confidence::kLow;
-  const Verdict verdict = document.zone().verdict;
-  const bool is_checked = verdict == Verdict::kPassed ||
-                          (verdict == Verdict::kAbsent && document.recognition == Recognition::kByBarcode);
-  return is_checked && !has_conflict ? Confidence::kHigh : Confidence::kMedium;
-}
-
-OrderedJson meta_section(const MergedDocument& document, bool has_conflict, const ScanContext& context) {
+OrderedJson meta_section(const Findings& findings, const ScanContext& context) {
   return {{"schema_version", "1.0"},
           {"id", nullptr},
-          {"status", status_of(document)},
-          {"confidence", confidence_name(confidence_in(document, has_conflict))},
+          {"status", findings.status()},
+          {"confidence", confidence_name(findings.confidence())},
           // Whole, because typed clients of doc.cheap take it for an integer.
           {"timing", {{"total_ms", std::lround(std::ceil(context.time_taken.count()))}}},
           {"created_at", iso_time(context.created_at)},
@@ -74,23 +57,11 @@ OrderedJson meta_section(const MergedDocument& document, bool has_conflict, cons
           {"reference", nullptr}};
 }
 
-std::string_view kind_of(const ocr::Face& face) {
-  const std::string_view kind = kind_by_zone(face.zone);
-  return kind.empty() ? face.kind : kind;
-}
-
-std::string_view kind_of(const MergedDocument& document) {
-  for (const FoundFace* face : document.faces) {
-    if (face != document.untied && !kind_of(*face).empty()) return kind_of(*face);
-  }
-  return {};
-}
-
-OrderedJson document_section(const MergedDocument& document, year_month_day today) {
-  const Accounts& accounts = document.accounts;
+OrderedJson document_section(const Findings& findings, year_month_day today) {
+  const Accounts& accounts = findings.document.accounts;
   const auto state = sure_value(accounts, "issuing_state");
   const auto expiry = sure_value(accounts, "expiry_date");
-  return {{"kind", or_null(kind_of(document))},
+  return {{"kind", or_null(findings.kind())},
           {"country", or_null(state)},
           {"country_name", or_null(state ? mrz::state_name(*state) : std::nullopt)},
           {"issuing_state", or_null(state)},
@@ -132,36 +103,16 @@ OrderedJson fields_section(const Accounts& accounts) {
   return fields;
 }
 
-/// Empty for a zone that passed or is absent.
-std::string_view reason_for_failing(Verdict verdict, bool has_conflict) {
-  switch (verdict) {
-    case Verdict::kPassed:
-      return has_conflict ? "conflict" : "";
-    case Verdict::kCheckDigit:
-      return "check_digit";
-    case Verdict::kUncertain:
-      return "uncertain";
-    case Verdict::kCropped:
-      return "cropped";
-    case Verdict::kUnsupported:
-      return "unsupported_layout";
-    case Verdict::kAbsent:
-      break;
-  }
-  return "";
-}
-
-OrderedJson mrz_section(const ocr::Reading& zone, bool has_conflict) {
+OrderedJson mrz_section(const Findings& findings) {
+  const ocr::Reading& zone = findings.document.zone();
   OrderedJson checks = OrderedJson::array();
   if (zone.document) {
     for (const mrz::Check& check : zone.document->checks) {
       checks.push_back({{"name", check.name}, {"passed", check.passed}});
     }
   }
-  const std::string_view reason = reason_for_failing(zone.verdict, has_conflict);
-  const char* status = zone.verdict == Verdict::kAbsent ? "absent" : reason.empty() ? "passed" : "failed";
-  return {{"status", status},
-          {"reason", or_null(reason)},
+  return {{"status", findings.zone_status()},
+          {"reason", or_null(findings.why_zone_failed())},
           {"layout", or_null(zone.document ? zone.document->layout->name : "")},
           {"lines", zone.lines},
           {"text", or_null(fmt::to_string(fmt::join(zone.lines, "\n")))},
@@ -169,46 +120,28 @@ OrderedJson mrz_section(const ocr::Reading& zone, bool has_conflict) {
           {"corrections", OrderedJson::array()}};
 }
 
-OrderedJson authenticity_section(const std::vector<CrossCheck>& checks, const MergedDocument& document) {
-  const auto name_of = [](CrossCheck::Result result) {
-    return std::array{"pass", "warn", "fail"}[static_cast<int>(result)];
-  };
-  OrderedJson listed = OrderedJson::array();
-  auto worst = CrossCheck::Result::kPass;
-  for (const CrossCheck& check : checks) {
-    listed.push_back({{"name", check.name}, {"result", name_of(check.result)}, {"detail", check.detail}});
-    worst = std::max(worst, check.result);
-  }
-  const bool was_checked = !checks.empty() || is_read(document.zone());
-  return {{"overall", was_checked ? name_of(worst) : "not_checked"}, {"checks", std::move(listed)}};
+OrderedJson authenticity_section(const Findings& findings) {
+  OrderedJson checks = OrderedJson::array();
+  for (const CrossCheck& check : findings.checks)
+    checks.push_back({{"name", check.name}, {"result", result_name(check.result)}, {"detail", check.detail}});
+  return {{"overall", findings.authenticity()}, {"checks", std::move(checks)}};
 }
 
 std::string advice_on(const PhotoFault& fault, const ScanContext& context) {
   return name_place(fault.place, context.has_back) + advice_for(fault.issue, fault.cut_sides);
 }
 
-OrderedJson quality_section(const std::vector<PhotoFault>& faults, const MergedDocument& document,
-                            const ScanContext& context) {
+OrderedJson quality_section(const Findings& findings, const ScanContext& context) {
   OrderedJson issues = OrderedJson::array();
-  for (const PhotoFault& fault : faults) {
+  for (const PhotoFault& fault : findings.faults) {
     issues.push_back(
         placed({{"code", issue_code(fault.issue)}, {"advice", advice_on(fault, context)}}, fault.place));
   }
-  const char* overall = "pass";
-  if (!faults.empty()) {
-    overall = std::ranges::any_of(faults, &PhotoFault::needs_retake) ? "fail" : "warn";
-  } else if (document.faces.empty()) {
-    overall = "not_checked";
-  } else if (document.zone().verdict == Verdict::kUncertain ||
-             (document.zone().verdict == Verdict::kAbsent && !document.is_recognized())) {
-    overall = "warn";
-  }
-  return {{"overall", overall}, {"issues", std::move(issues)}};
+  return {{"overall", findings.quality()}, {"issues", std::move(issues)}};
 }
 
-OrderedJson retake_section(const std::vector<PhotoFault>& faults, const ScanContext& context) {
-  const auto fault = std::ranges::find_if(faults, &PhotoFault::needs_retake);
-  if (fault == faults.end()) return nullptr;
+OrderedJson retake_section(const PhotoFault* fault, const ScanContext& context) {
+  if (fault == nullptr) return nullptr;
   OrderedJson sides = OrderedJson::array();
   for (const ocr::Side side : fault->cut_sides) sides.push_back(side_name(side));
   return placed({{"reason", issue_code(fault->issue)},
@@ -226,7 +159,7 @@ OrderedJson other_documents_section(const std::vector<OtherFace>& others) {
   OrderedJson listed = OrderedJson::array();
   for (const auto& [face, related] : others) {
     listed.push_back(placed({{"relation", relation_name(related.relation)},
-                             {"kind", or_null(kind_of(*face))},
+                             {"kind", or_null(face->likeliest_kind())},
                              {"differs_in", related.comparison.fields_that(Agreement::kDiffers)},
                              {"box", corners_of(box_around(accounts_of(*face)))}},
                             face->place()));
@@ -234,17 +167,10 @@ OrderedJson other_documents_section(const std::vector<OtherFace>& others) {
   return listed;
 }
 
-OrderedJson no_images() { return {{"main_photo", nullptr}, {"document_crop", nullptr}}; }
-
-OrderedJson images_section(const MergedDocument& document) {
-  // A face that nothing ties to the document may be someone else's.
-  std::vector<const FoundFace*> faces = document.faces;
-  std::erase(faces, document.untied);
-  // People mean the side with the portrait. The other may have a small copy of it.
-  std::ranges::stable_sort(faces, std::greater(), &FoundFace::portrait_share);
+OrderedJson images_section(const FoundFace* face) {
   const auto url_of = [&](std::string ocr::Face::*jpeg) -> OrderedJson {
-    if (faces.empty() || (faces.front()->*jpeg).empty()) return nullptr;
-    return "data:image/jpeg;base64," + encode_base64(faces.front()->*jpeg);
+    if (face == nullptr || (face->*jpeg).empty()) return nullptr;
+    return "data:image/jpeg;base64," + encode_base64(face->*jpeg);
   };
   return {{"main_photo", url_of(&ocr::Face::portrait_jpeg)},
           {"document_crop", url_of(&ocr::Face::document_jpeg)}};
@@ -253,24 +179,18 @@ OrderedJson images_section(const MergedDocument& document) {
 }  // namespace
 
 OrderedJson result_of(std::vector<FoundFace> faces, const ScanContext& context) {
-  for (FoundFace& face : faces) {
-    if (has_false_zone(face)) face.zone = {};
-  }
-  const MergedDocument document = merge_faces(faces);
-  const std::vector<CrossCheck> checks = cross_check(document, context);
-  const bool has_conflict = std::ranges::any_of(checks, &CrossCheck::is_conflict);
-  const std::vector<PhotoFault> faults = find_photo_faults(faces, document, context);
+  const Findings findings = findings_of(faces, context);
   return {{"scan_id", nullptr},
-          {"meta", meta_section(document, has_conflict, context)},
-          {"document", document_section(document, context.today())},
-          {"holder", holder_section(document.accounts, context.today())},
-          {"fields", fields_section(document.accounts)},
-          {"mrz", mrz_section(document.zone(), has_conflict)},
-          {"quality", quality_section(faults, document, context)},
-          {"authenticity", authenticity_section(checks, document)},
-          {"other_documents", other_documents_section(document.others)},
-          {"retake", retake_section(faults, context)},
-          {"images", images_section(document)}};
+          {"meta", meta_section(findings, context)},
+          {"document", document_section(findings, context.today())},
+          {"holder", holder_section(findings.document.accounts, context.today())},
+          {"fields", fields_section(findings.document.accounts)},
+          {"mrz", mrz_section(findings)},
+          {"quality", quality_section(findings, context)},
+          {"authenticity", authenticity_section(findings)},
+          {"other_documents", other_documents_section(findings.document.others)},
+          {"retake", retake_section(findings.retake(), context)},
+          {"images", images_section(findings.pictured_face())}};
 }
 
 OrderedJson result_of(const mrz::ParsedText& text, const ScanContext& context) {
@@ -290,17 +210,6 @@ OrderedJson result_of(const mrz::ParsedText& text, const ScanContext& context) {
                                             {"to", correction.to},
                                             {"reason", correction.reason}});
   }
-  return result;
-}
-
-void mark_stored(OrderedJson& result, std::string_view scan_id, std::chrono::sys_seconds expires_at) {
-  result["scan_id"] = scan_id;
-  result["meta"]["id"] = scan_id;
-  result["meta"]["expires_at"] = iso_time(expires_at);
-}
-
-OrderedJson without_images(OrderedJson result) {
-  if (result.contains("images")) result["images"] = no_images();
   return result;
 }
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "server/scan/result.h"
+#include "server/iso_time.h"
 #include "server/service/store_failure.h"
 #include "server/telemetry/audit.h"
 
@@ -12,6 +12,13 @@ namespace idlens::server {
 namespace {
 
 using std::chrono::seconds;
+
+std::string text_without_images(OrderedJson result) {
+  if (result.contains("images")) {
+    for (OrderedJson& image : result["images"]) image = nullptr;
+  }
+  return to_text(result);
+}
 
 OrderedJson row_of(const storage::StoredScan& scan) {
   // Only the meta section is built: it is a twentieth of a result, and a page has up to a hundred.
@@ -41,9 +48,11 @@ Outcome<OrderedJson> KeptScans::keep(const Caller& caller, OrderedJson result, s
   } else {
     const std::string id = storage::random_id();
     const std::chrono::sys_seconds expires_at = clock_() + lifetime;
-    mark_stored(result, id, expires_at);
+    result["scan_id"] = id;
+    result["meta"]["id"] = id;
+    result["meta"]["expires_at"] = iso_time(expires_at);
     failure = failure_from(
-        store_.scans.put(id, caller.owner, expires_at, to_text(without_images(result)), charge, replay));
+        store_.scans.put(id, caller.owner, expires_at, text_without_images(result), charge, replay));
     if (!failure) audit("store", caller, id, nullptr);
   }
   if (!failure) return result;
