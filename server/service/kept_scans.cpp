@@ -20,18 +20,20 @@ std::string text_without_images(OrderedJson result) {
   return to_text(result);
 }
 
-OrderedJson row_of(const storage::StoredScan& scan) {
-  // Only the meta section is built: it is a twentieth of a result, and a page has up to a hundred.
-  const simdjson::padded_string content(scan.content);
-  simdjson::ondemand::parser parser;
-  simdjson::ondemand::document result = parser.iterate(content);
-  const OrderedJson meta = OrderedJson::parse(result["meta"].get_object().value().raw_json().value());
-  return {{"id", meta.at("id")},
-          {"status", meta.at("status")},
-          {"duration_ms", meta.at("timing").at("total_ms")},
-          {"reference", meta.at("reference")},
-          {"created_at", meta.at("created_at")},
-          {"expires_at", meta.at("expires_at")}};
+OrderedJson scalar_of(simdjson::dom::element value) {
+  if (value.is_string()) return value.get_string().value();
+  if (value.is_int64()) return value.get_int64().value();
+  return value.is_null() ? OrderedJson() : OrderedJson(value.get_double().value());
+}
+
+/// A page has up to a hundred rows, so no more of a result is built than its row shows.
+OrderedJson row_of(simdjson::dom::element meta) {
+  OrderedJson::object_t row;
+  row.reserve(6);
+  for (const char* name : {"id", "status"}) row.emplace(name, scalar_of(meta[name]));
+  row.emplace("duration_ms", scalar_of(meta["timing"]["total_ms"]));
+  for (const char* name : {"reference", "created_at", "expires_at"}) row.emplace(name, scalar_of(meta[name]));
+  return row;
 }
 
 }  // namespace
@@ -96,11 +98,12 @@ Outcome<OrderedJson> KeptScans::list(const Caller& caller, std::string_view curs
   audit("list", caller, "", failure);
   if (failure != nullptr) return *failure;
   const auto& page = std::get<storage::ScanPage>(found);
-  OrderedJson rows = OrderedJson::array();
-  for (const storage::StoredScan& scan : page.scans) rows.push_back(row_of(scan));
-  return OrderedJson{
-      {"scans", std::move(rows)},
-      {"next_cursor", page.next_cursor.empty() ? OrderedJson() : OrderedJson(page.next_cursor)}};
+  OrderedJson listed{{"scans", OrderedJson::array()}, {"next_cursor", nullptr}};
+  if (!page.next_cursor.empty()) listed["next_cursor"] = page.next_cursor;
+  simdjson::dom::parser parser;
+  for (const storage::StoredScan& scan : page.scans)
+    listed["scans"].push_back(row_of(parser.parse(scan.content)["meta"]));
+  return listed;
 }
 
 std::optional<Failure> KeptScans::erase(const Caller& caller, std::string_view scan_id) {
