@@ -6,6 +6,7 @@ add_library(idlens_mrz STATIC
   aamva.cpp
   aamva_elements.cpp
   aamva_issuers.cpp
+  birth_century.cpp
   check_digit.cpp
   clean_text.cpp
   dates.cpp
@@ -19,6 +20,8 @@ add_library(idlens_mrz STATIC
   parse_text.cpp
   printed_dates.cpp
   repair.cpp
+  repair_lookalikes.cpp
+  repair_padding.cpp
   states.cpp
   text_fields.cpp
   transliteration.cpp

@@ -150,7 +150,7 @@ class RecordBuilder {
 
   void add_address() {
     // Version 01 may give the residence alone, in place of the mailing address.
-    const std::string street = joined(std::array{value("DAG", "DAL"), value("DAH")}, ", ");
+    const std::string street = joined(std::array{value("DAG", "DAL"), value("DAH", "DAM")}, ", ");
     const std::string city = value("DAI", "DAN");
     const std::string state = value("DAJ", "DAO");
     const std::string code = postal_code(value("DAK", "DAP"));

@@ -59,12 +59,15 @@ bool is_blank(char32_t character) {
   return character == '\t' || category == UTF8PROC_CATEGORY_ZS || category == UTF8PROC_CATEGORY_CF;
 }
 
-/// The length of the HTML tag, such as </pre>, that opens the text; zero if none does.
+/// The length of the HTML or XML tag, such as </pre> or <line_1>, that opens the text; zero if none does.
 std::size_t tag_length(std::string_view text) {
-  constexpr std::size_t kLongestTag = 9;
+  constexpr std::size_t kLongestTag = 32;
+  if (text.front() != '<') return 0;
   const std::size_t close = text.substr(0, kLongestTag).find('>');
-  if (text.front() != '<' || close == std::string_view::npos || close < 2) return 0;
-  const auto is_tag_character = [](unsigned char byte) { return std::isalpha(byte) != 0 || byte == '/'; };
+  if (close == std::string_view::npos || close < 2 || is_digit(text[1])) return 0;
+  const auto is_tag_character = [](unsigned char byte) {
+    return std::isalnum(byte) != 0 || byte == '/' || byte == '_' || byte == '-';
+  };
   return std::ranges::all_of(text.substr(1, close - 1), is_tag_character) ? close + 1 : 0;
 }
 
@@ -142,12 +145,14 @@ CleanLine clean_line(std::span<const Token> tokens) {
   return line;
 }
 
-/// Labels such as "Line 2" must go, or they would stand between the lines that they label.
-bool could_be_zone_line(std::string_view text) {
+/// Labels such as "Line 2" must go, or they would stand between the lines that they label. So must a
+/// sentence, which would pass for a name if it had as many letters as the line.
+bool could_be_zone_line(const CleanLine& line) {
   constexpr std::size_t kFullLine = 30;
   constexpr int kManyDigits = 5;
-  return text.find(kFiller) != std::string_view::npos || text.size() >= kFullLine ||
-         std::ranges::count_if(text, is_digit) >= kManyDigits;
+  return line.text.find(kFiller) != std::string::npos ||
+         (line.text.size() >= kFullLine && !line.joins_words) ||
+         std::ranges::count_if(line.text, is_digit) >= kManyDigits;
 }
 
 /// A Swiss licence's first line without its fillers, which only the line after it tells from a label.
@@ -161,10 +166,7 @@ bool is_bare_first_line(std::string_view text, std::string_view next) {
 }
 
 /// Whether cleaned text is as long as a full line of a zone, or as several run together.
-bool is_whole(const CleanLine& line) {
-  const auto has_width = [&](const Layout& layout) { return layout.widths.back() == std::ssize(line.text); };
-  return line.text.size() > kMaxWidth || std::ranges::any_of(layouts(), has_width);
-}
+bool is_whole(const CleanLine& line) { return line.text.size() > kMaxWidth || is_full_line(line.text); }
 
 /// The cells between bars, or one line with the bars left in where they stand for characters. To split
 /// there would cut a name, and its remainder would pass for the whole.
@@ -197,7 +199,7 @@ std::vector<CleanLine> clean_text(std::string_view text) {
     for (CleanLine& line : clean_cells(tokens)) {
       line.follows_word = after_word;
       after_word = !line.text.empty() && !is_digit(line.text.back());
-      if (could_be_zone_line(line.text)) {
+      if (could_be_zone_line(line)) {
         CleanLine before = std::exchange(passed_over, {});
         if (is_bare_first_line(before.text, line.text)) lines.push_back(std::move(before));
         lines.push_back(std::move(line));

@@ -92,6 +92,11 @@ std::optional<year_month_day> parse_iso_date(std::string_view text) {
   return date->earliest();
 }
 
+bool is_after(std::string_view date, std::string_view other) {
+  const std::size_t known = std::min({date.find('X'), other.find('X'), other.size()});
+  return date.substr(0, known) > other.substr(0, known);
+}
+
 std::optional<int> age(std::string_view birth_date, year_month_day today) {
   const auto date = read_iso(birth_date);
   if (!date || date->earliest() > today) return std::nullopt;

@@ -26,6 +26,9 @@ ZoneDate read_zone_date(std::string_view printed, DateRole role, std::chrono::ye
 /// Strict YYYY-MM-DD; empty for anything else, impossible dates and dates with XX included.
 std::optional<std::chrono::year_month_day> parse_iso_date(std::string_view text);
 
+/// As far as the known parts of two ISO dates can tell. False when either is empty.
+bool is_after(std::string_view date, std::string_view other);
+
 /// Completed years; empty when unknown parts of the ISO date leave the answer open.
 std::optional<int> age(std::string_view birth_date, std::chrono::year_month_day today);
 

@@ -23,9 +23,8 @@ bool is_telltale(const CleanLine& line) {
   if (line.text.size() == 9 && line.text.ends_with("<<")) return foreign == 0;
   if (std::ssize(line.text) < kShortestTelltale) return false;
   if (line.text.find("<<") != std::string::npos) return true;
-  const auto has_width = [&](const Layout& layout) { return layout.widths.back() == std::ssize(line.text); };
   return count_digits(line) + foreign >= kDigitsInDataLine && count_digits(line) > 0 &&
-         std::ranges::any_of(layouts(), has_width);
+         is_full_line(line.text);
 }
 
 /// A name line without its padding may be too short to tell by itself, but a data line follows it.
@@ -77,12 +76,9 @@ std::optional<std::size_t> line_of_wrong_length(const Layout& layout, std::span<
 
 /// Whether a line of the layout that ends in a name is short, and stops before the name's padding.
 bool may_cut_name(const Layout& layout, int line, std::string_view text) {
-  return std::ssize(text) < layout.widths[line] &&
-         std::ranges::any_of(layout.fields, [&](const FieldSpec& field) {
-           const Span span = field.spans.front();
-           return field.meaning == Meaning::kFullName && span.line == line &&
-                  text.find(kPadding, span.start) == std::string_view::npos;
-         });
+  const std::optional<Span> name = full_name_on(layout, line);
+  return name && std::ssize(text) < layout.widths[line] &&
+         text.find(kPadding, name->start) == std::string_view::npos;
 }
 
 }  // namespace

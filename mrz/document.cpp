@@ -38,6 +38,11 @@ std::optional<std::string> Document::value(std::string_view name) const {
   return field == nullptr ? std::nullopt : field->value;
 }
 
+std::string_view Document::text(std::string_view name) const {
+  const Field* field = find(name);
+  return field != nullptr && field->value ? std::string_view(*field->value) : std::string_view();
+}
+
 bool Document::checks_pass() const { return std::ranges::all_of(checks, &Check::passed); }
 
 bool Document::has_warning(Oddity oddity, std::string_view field) const {

@@ -51,6 +51,8 @@ struct Document {
 
   /// The named field's value; empty when the layout lacks it or it could not be read.
   [[nodiscard]] std::optional<std::string> value(std::string_view name) const;
+  /// The same, borrowed, for a caller to whom a missing field is a blank one.
+  [[nodiscard]] std::string_view text(std::string_view name) const;
   /// True also for a layout that has no check digit.
   [[nodiscard]] bool checks_pass() const;
   /// Null when the layout lacks the field.

@@ -1,8 +1,8 @@
 // The one interpreter of the layout tables.
 #include <algorithm>
-#include <array>
 #include <utility>
 
+#include "mrz/birth_century.h"
 #include "mrz/check_digit.h"
 #include "mrz/dates.h"
 #include "mrz/document.h"
@@ -15,35 +15,19 @@ namespace {
 
 using std::chrono::year_month_day;
 
-struct CardCode {
-  std::string_view code;
-  std::string_view kind;
-};
-
-constexpr std::string_view kPermit = "residence_permit";
-
 /// Codes on TD1 and TD2 cards that are no identity card's.
-constexpr std::array<CardCode, 13> kCardCodes{{
-    {"AC", "other"},
-    {"AR", kPermit},
-    {"C1", kPermit},
-    {"C2", kPermit},
-    {"CB", "other"},
-    {"CR", kPermit},
-    {"IA", "other"},
-    {"IR", kPermit},
-    {"IT", kPermit},
-    {"IX", kPermit},
-    {"ME", "other"},
-    {"RP", kPermit},
-    {"TR", kPermit},
-}};
+constexpr std::string_view kPermitCodes[] = {"AD", "AR", "AT", "C1", "C2", "CR",
+                                             "IR", "IT", "IX", "RP", "RT", "TR"};
+constexpr std::string_view kOtherCodes[] = {"CB", "IA", "ME", "VB"};
+
+/// What a card that never expires holds for 9999-01-01 or 9999-12-31. It is not to be called expired in 1999.
+constexpr std::string_view kNeverExpires[] = {"990101", "991231"};
 
 /// Empty for a code that ICAO forbids and no issuer is known to use.
 std::optional<std::string_view> card_kind(std::string_view code) {
-  const auto* const listed = std::ranges::find(kCardCodes, code, &CardCode::code);
-  if (listed != kCardCodes.end()) return listed->kind;
-  if (code[1] == 'V' || is_digit(code[1])) return std::nullopt;
+  if (std::ranges::count(kPermitCodes, code) > 0) return "residence_permit";
+  if (std::ranges::count(kOtherCodes, code) > 0) return "other";
+  if (code[1] == 'V' || is_digit(code[1]) || code == "AI") return std::nullopt;
   if (code[0] == 'I' || code[0] == 'C') return "id_card";
   if (code[0] == 'A') return "other";
   return std::nullopt;
@@ -84,8 +68,8 @@ class Interpreter {
     document_.checks.reserve(layout_.checks.size());
     for (const CheckSpec& spec : layout_.checks) add_check(spec);
     warn_of_characters_out_of_class();
-    put_birth_before_expiry();
     apply_national_rules(lines_, document_);
+    settle_birth_century(document_, today_);
     return std::move(document_);
   }
 
@@ -142,8 +126,9 @@ class Interpreter {
 
   void add_state(const FieldSpec& spec) {
     Field& field = add(spec.name, spec.spans);
-    if (!field.value) return;
-    if (*field.value != canonical_state(*field.value)) field.value = canonical_state(*field.value);
+    // A refugee's travel document may leave the nationality out.
+    if (!field.value || (field.value->empty() && spec.name == "nationality")) return;
+    field.value = std::string(canonical_state(*field.value));
     const bool left_aligned = text_at(lines_, spec.spans.front()).front() != kFiller;
     if (!left_aligned || !state_name(*field.value)) document_.warn(Oddity::kUnknownState, spec.name);
   }
@@ -158,6 +143,8 @@ class Interpreter {
     const std::string_view printed = text_at(lines_, spec.spans.front());
     Field& field = document_.fields.emplace_back(Field{spec.name, std::nullopt, {spec.spans.front()}});
     if (printed.find(kUnread) != std::string_view::npos) return;
+    if (role == DateRole::kExpiry && layout_.name == "TD1" && std::ranges::count(kNeverExpires, printed) > 0)
+      return;
     ZoneDate date = read_zone_date(printed, role, today_);
     field.value = std::move(date.iso);
     if (!date.possible) document_.warn(Oddity::kImpossibleDate, spec.name);
@@ -176,16 +163,6 @@ class Interpreter {
     } else {
       document_.checks.push_back({spec.name, verify(spec, lines_) == Verdict::kHolds, spec.digit});
     }
-  }
-
-  /// Nobody is born after their document has expired, so such a year of birth is a century earlier.
-  void put_birth_before_expiry() {
-    const auto birth = parse_iso_date(document_.value("birth_date").value_or(""));
-    const auto expiry = parse_iso_date(document_.value("expiry_date").value_or(""));
-    if (!birth || !expiry || *birth <= *expiry || !document_.checks_pass()) return;
-    std::optional<std::string>& date = document_.find("birth_date")->value;
-    if (const std::string earlier = "19" + date.value_or("").substr(2); parse_iso_date(earlier))
-      date = earlier;
   }
 
   void warn_of_characters_out_of_class() {

@@ -65,6 +65,17 @@ int evidence_for(const Layout& layout, const Lines& lines) {
 
 CharClass char_class_at(const Layout& layout, int line, int column) { return layout.classes[line][column]; }
 
+bool is_full_line(std::string_view text) {
+  return std::ranges::any_of(layouts(),
+                             [&](const Layout& layout) { return layout.widths.back() == std::ssize(text); });
+}
+
+std::optional<Span> full_name_on(const Layout& layout, int line) {
+  const auto name = std::ranges::find(layout.fields, Meaning::kFullName, &FieldSpec::meaning);
+  if (name == layout.fields.end() || name->spans.front().line != line) return std::nullopt;
+  return name->spans.front();
+}
+
 bool may_open(const Layout& layout, std::string_view line) {
   return match_opening(layout, line) != Match::kNo;
 }

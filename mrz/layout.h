@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -148,6 +149,12 @@ bool may_open(const Layout& layout, std::string_view line);
 
 /// Whether the digit positions hold mostly digits, as those of prose with the layout's widths do not.
 bool has_digits_in_place(const Layout& layout, const Lines& lines);
+
+/// Whether the text is as long as the last line of some layout.
+bool is_full_line(std::string_view text);
+
+/// Where the surname and given names stand, if on this line. They run to its end.
+std::optional<Span> full_name_on(const Layout& layout, int line);
 
 CharClass char_class_at(const Layout& layout, int line, int column);
 

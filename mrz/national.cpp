@@ -4,20 +4,13 @@
 #include <array>
 #include <utility>
 
-#include "mrz/dates.h"
 #include "mrz/native_names.h"
 #include "mrz/text_fields.h"
 
 namespace idlens::mrz {
 namespace {
 
-/// Empty when the field is missing or unread.
-std::string_view value_of(const Document& document, std::string_view name) {
-  const Field* field = document.find(name);
-  return field != nullptr && field->value ? std::string_view(*field->value) : std::string_view();
-}
-
-std::string_view issuer_of(const Document& document) { return value_of(document, "issuing_state"); }
+std::string_view issuer_of(const Document& document) { return document.text("issuing_state"); }
 
 void rename(Document& document, std::string_view from, std::string_view to) {
   if (Field* field = document.find(from)) field->name = to;
@@ -36,12 +29,11 @@ bool is_passport_or_id(const Document& document) {
 }
 
 void read_belgian_card(const Lines& /*lines*/, Document& document) {
-  if (is_digits(value_of(document, "optional_data_2"), 11))
-    rename(document, "optional_data_2", "personal_number");
+  if (is_digits(document.text("optional_data_2"), 11)) rename(document, "optional_data_2", "personal_number");
 }
 
 void read_spanish_card(const Lines& /*lines*/, Document& document) {
-  const std::string_view dni = value_of(document, "optional_data");
+  const std::string_view dni = document.text("optional_data");
   if (!dni.empty() && is_letter(dni.back()) && is_digits(dni.substr(0, dni.size() - 1), 8)) {
     rename(document, "optional_data", "personal_number");
   }
@@ -50,7 +42,7 @@ void read_spanish_card(const Lines& /*lines*/, Document& document) {
 void check_german_number(const Lines& /*lines*/, Document& document) {
   if (document.kind == "visa") return;
   // Temporary and children's passports open with letters from outside this alphabet.
-  const std::string_view number = value_of(document, "document_number");
+  const std::string_view number = document.text("document_number");
   if (number.starts_with('O') ||
       number.find_first_not_of("0123456789CFGHJKLMNPRTVWXYZ", 1) != std::string_view::npos) {
     document.warn(Oddity::kCharacterOutOfClass, "document_number");
@@ -59,21 +51,22 @@ void check_german_number(const Lines& /*lines*/, Document& document) {
 
 void read_dutch_document(const Lines& /*lines*/, Document& document) {
   if (!is_passport_or_id(document)) return;
-  const std::string_view number = value_of(document, "document_number");
+  const std::string_view number = document.text("document_number");
   const bool well_formed = number.size() == 9 && is_letter(number[0]) && is_letter(number[1]) &&
                            is_digit(number[8]) && number.find('O') == std::string_view::npos;
   if (!number.empty() && !well_formed) document.warn(Oddity::kCharacterOutOfClass, "document_number");
-  if (is_digits(value_of(document, "optional_data"), 9)) rename(document, "optional_data", "personal_number");
+  if (is_digits(document.text("optional_data"), 9)) rename(document, "optional_data", "personal_number");
 }
 
+/// Since 2026 the code is PP, as it is for Hong Kong and Macao, whose optional data is a personal number.
 void read_chinese_passport(const Lines& /*lines*/, Document& document) {
-  if (!value_of(document, "document_code").starts_with("PO")) return;
-  rename(document, "personal_number", "optional_data");
-  const Field* data = document.find("optional_data");
-  if (data == nullptr || !data->value) return;
-  if (auto name = decode_chinese_name(*data->value)) {
-    document.fields.push_back({"native_name", std::move(name), data->spans});
-  }
+  std::optional<std::string> name = decode_chinese_name(document.text("personal_number"));
+  if (name) document.fields.push_back({"native_name", name, document.find("personal_number")->spans});
+  if (name || document.text("document_code") == "PO") rename(document, "personal_number", "optional_data");
+}
+
+void read_canadian_card(const Lines& /*lines*/, Document& document) {
+  if (document.text("document_code") == "CA") document.kind = "residence_permit";
 }
 
 /// On a green card, lone letters that stand apart after the given names are the parents' initials.
@@ -96,30 +89,22 @@ void split_parents_initials(const Lines& lines, Document& document) {
 
 void read_american_document(const Lines& lines, Document& document) {
   rename(document, "personal_number", "optional_data");
-  const std::string_view code = value_of(document, "document_code");
+  const std::string_view code = document.text("document_code");
   if (code != "C1" && code != "C2") return;
   rename(document, "optional_data", "case_number");
   rename(document, "nationality", "country_of_birth");
   split_parents_initials(lines, document);
 }
 
-/// The old card spreads the personal code (CNP) around the birth date. Its first digit gives the century.
+/// The old card spreads the personal code (CNP) around the birth date.
 void read_romanian_card(const Lines& lines, Document& document) {
-  if (document.layout->name != "TD2" || !is_digits(value_of(document, "optional_data"), 7)) return;
+  if (document.layout->name != "TD2" || !is_digits(document.text("optional_data"), 7)) return;
   constexpr Spans kCnp{{1, 28, 1}, {1, 13, 6}, {1, 29, 6}};
   *document.find("optional_data") = read_text("personal_number", kCnp, lines);
-
-  const char first = text_at(lines, kCnp.front()).front();
-  const bool born_in_1900s = first == '1' || first == '2';
-  // The general rule errs only by making a centenarian a child, so 5 and 6 need no action.
-  std::optional<std::string>& birth_date = document.find("birth_date")->value;
-  if (!born_in_1900s || !birth_date) return;
-  std::string earlier = "19" + birth_date->substr(2);
-  if (parse_iso_date(earlier)) birth_date = std::move(earlier);
 }
 
 void read_russian_internal_passport(const Lines& /*lines*/, Document& document) {
-  if (value_of(document, "document_code") != "PN") return;
+  if (document.text("document_code") != "PN") return;
   Field native{"native_name", std::string(), {}};
   for (const std::string_view name : {"surname", "given_names"}) {
     Field& field = *document.find(name);
@@ -141,8 +126,9 @@ struct NationalRule {
   void (*apply)(const Lines&, Document&);
 };
 
-constexpr std::array<NationalRule, 8> kRules{{
+constexpr auto kRules = std::to_array<NationalRule>({
     {"BEL", read_belgian_card},
+    {"CAN", read_canadian_card},
     {"CHN", read_chinese_passport},
     {"DEU", check_german_number},
     {"ESP", read_spanish_card},
@@ -150,7 +136,7 @@ constexpr std::array<NationalRule, 8> kRules{{
     {"ROU", read_romanian_card},
     {"RUS", read_russian_internal_passport},
     {"USA", read_american_document},
-}};
+});
 
 }  // namespace
 

@@ -9,6 +9,7 @@
 #include "mrz/clean_text.h"
 #include "mrz/diagnose.h"
 #include "mrz/repair.h"
+#include "mrz/repair_lookalikes.h"
 
 namespace idlens::mrz {
 namespace {
@@ -115,6 +116,10 @@ std::vector<Correction> merged(std::vector<Correction> corrections) {
 
 }  // namespace
 
+void ParsedText::replace(int line, int column, char to, std::string_view reason) {
+  corrections.push_back({line + 1, column + 1, {std::exchange(lines[line][column], to)}, {to}, reason});
+}
+
 std::string_view fault_code(TextFault fault) {
   switch (fault) {
     case TextFault::kTooLong:
@@ -153,7 +158,7 @@ std::variant<ParsedText, TextError> parse_text(std::string_view text, year_month
     return TextError{TextFault::kManyZones,
                      "the text holds more than one machine readable zone: send one at a time"};
   }
-  repair_letter_o(best.zone, today);
+  guess_by_checks(best.zone, today);
   best.zone.corrections = merged(std::move(best.zone.corrections));
   return std::move(best.zone);
 }

@@ -31,6 +31,9 @@ struct ParsedText {
   std::vector<Correction> corrections;
   /// A check digit chose one of the repairs. It cannot confirm its own choice, so it counts as failed.
   bool guessed = false;
+
+  /// Changes one character, at a zero-based place, and puts that on record.
+  void replace(int line, int column, char to, std::string_view reason);
 };
 
 enum class TextFault : std::uint8_t {

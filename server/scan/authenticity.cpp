@@ -106,12 +106,6 @@ MaybeCheck check_for_others(const MergedDocument& document) {
                         : "What may be another document was also found, and left out."};
 }
 
-/// As far as the parts that are known can tell.
-bool is_after(std::string_view date, std::string_view other) {
-  const std::size_t known = std::min(date.find('X'), other.find('X'));
-  return date.substr(0, known) > other.substr(0, known);
-}
-
 MaybeCheck check_date_order(const Accounts& accounts, const ScanContext& context) {
   constexpr std::string_view kName = "dates_in_order";
   // It is already tomorrow in part of the world.
@@ -130,7 +124,7 @@ MaybeCheck check_date_order(const Accounts& accounts, const ScanContext& context
     const auto first = date_of(earlier);
     const auto second = date_of(later);
     if (!first || !second) continue;
-    if (is_after(*first, *second)) {
+    if (mrz::is_after(*first, *second)) {
       return CrossCheck{kName, Result::kFail, fmt::format("{} is after {}.", earlier, later)};
     }
     compared = true;

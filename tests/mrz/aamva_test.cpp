@@ -146,7 +146,7 @@ TEST(Aamva, ReadsSingleElements) {
       {"DARC   ", "licence_class", "C"},
       {"DAK432151234", "address_postal_code", "43215-1234"},
       {"DAKK1A 0B1    ", "address_postal_code", "K1A 0B1"},
-      {"DAL1 ELM ST\nDANELMFORD\nDAOOH\nDAP43215", "address", "1 ELM ST, ELMFORD, OH 43215"},
+      {"DAL1 ELM ST\nDAMAPT 4\nDANELMFORD\nDAOOH\nDAP43215", "address", "1 ELM ST, APT 4, ELMFORD, OH 43215"},
   };
   for (const auto& [element, name, value] : cases) EXPECT_EQ(values_with(element)[name], value) << element;
 }

@@ -28,10 +28,61 @@ std::vector<std::string> warnings_of(const Lines& lines) {
   return warnings;
 }
 
-TEST(Interpret, NobodyIsBornAfterTheirDocumentHasExpired) {
-  const auto birth_in = [](const char* line) { return read({kPassport[0], line}).value("birth_date"); };
-  EXPECT_EQ(birth_in("EW58302710POL2509105F1902064<<<<<<<<<<<<<<02"), "1925-09-10");
-  EXPECT_EQ(birth_in("EW58302710POL2509105F3002061<<<<<<<<<<<<<<08"), "2025-09-10");
+TEST(Interpret, TheRestOfTheZoneTellsACentenarianFromAChild) {
+  const Lines child = with(kPassport, 1, 13, "250910");
+  const Lines estonian = with(child, 0, 2, "EST");
+  const Lines french{"IDFRADESROCHAIS<<<<<<<<<<<<<<<332017", "1604332047183LUCE<<ANNE<<<<1509105F0"};
+  const std::pair<Lines, std::string_view> cases[] = {
+      {child, "2025-09-10"},
+      {with(child, 1, 21, "19"), "1925-09-10"},
+      {with(with(child, 1, 21, "19"), 1, 15, "<<<<"), "1925-XX-XX"},
+      {with(child, 1, 21, "43"), "2025-09-10"},
+      {with(child, 1, 21, "56"), "1925-09-10"},
+      {with(with(child, 1, 21, "66"), 1, 13, "06"), "2006-09-10"},
+      {with(child, 1, 28, "25091004817"), "1925-09-10"},
+      {with(child, 1, 28, "25291004817"), "2025-09-10"},
+      {with(estonian, 1, 28, "42509100481"), "1925-09-10"},
+      {with(estonian, 1, 28, "62509100481"), "2025-09-10"},
+      {french, "2015-09-10"},
+      {with(french, 1, 27, "17"), "1917-09-10"},
+      {with(kRussianPassport, 1, 13, "05"), "2005-05-14"},
+      {with(kRussianPassport, 1, 13, "18"), "1918-05-14"},
+      {{"KQT482F<<", "FACHE407318265002<<250423<<<<<", "PERRENOUX<<AUDE<<<<<<<<<<<<<<<"}, "1925-04-23"},
+  };
+  for (const auto& [lines, birth] : cases)
+    EXPECT_EQ(read(signed_again(lines)).value("birth_date"), birth) << joined(lines);
+  EXPECT_EQ(read(with(signed_again(child), 1, 21, "19")).value("birth_date"), "2025-09-10");
+}
+
+TEST(Interpret, ACardThatNeverExpiresDidNotIn1999) {
+  const auto expiry_of = [](const Lines& lines) { return read(signed_again(lines)).value("expiry_date"); };
+  EXPECT_EQ(expiry_of(with(kGermanCard, 1, 8, "990101")), std::nullopt);
+  EXPECT_EQ(expiry_of(with(kGermanCard, 1, 8, "991231")), std::nullopt);
+  EXPECT_EQ(expiry_of(with(kGermanCard, 1, 8, "991230")), "1999-12-30");
+  EXPECT_EQ(expiry_of(with(kPassport, 1, 21, "991231")), "1999-12-31");
+}
+
+TEST(Interpret, DocumentCodes) {
+  for (const char* code : {"PP", "PE", "PD", "PO", "PR", "PT", "PS", "PL", "PM", "PU"})
+    expect_zone(with(kPassport, 0, 0, code), "TD3", "passport", {{"document_code", code}});
+  expect_zone(with(kGermanCard, 0, 0, "AC"), "TD1", "other", {});
+  expect_zone(with(kGermanCard, 0, 0, "AR"), "TD1", "residence_permit", {});
+  expect_zone(with(kGermanCard, 0, 0, "CACAN"), "TD1", "residence_permit", {});
+  expect_zone(with(kGermanCard, 0, 0, "CANOR"), "TD1", "id_card", {});
+  for (const char* code : {"AI", "IV"}) {
+    EXPECT_THAT(warnings_of(with(kGermanCard, 0, 0, code)),
+                testing::ElementsAre("unknown_document_code document_code"));
+  }
+}
+
+TEST(Interpret, AChinesePassportOfAnyCodeGivesItsNativeName) {
+  const Lines mainland{"POCHNPAN<<HAN<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<",
+                       "EK42077194CHN9104233F3111275MFMNLKLH<<<<A908"};
+  for (const Lines& lines : {mainland, with(mainland, 0, 0, "PP")}) {
+    expect_zone(lines, "TD3", "passport", {{"native_name", "磐悍"}, {"optional_data", "MFMNLKLH A9"}});
+  }
+  expect_zone(signed_again(with(with(mainland, 0, 0, "PP"), 1, 28, "Z4810372<<<<<<")), "TD3", "passport",
+              {{"personal_number", "Z4810372"}});
 }
 
 TEST(Interpret, IcaoLayouts) {
@@ -72,9 +123,6 @@ TEST(Interpret, NationalDeviations) {
       "TD1", "id_card", {{"personal_number", "70419283E"}});
   expect_zone({"IDROUBRANDUSEL<<ILEANA<<<<<<<<<<<<<<", "RK471920<8ROU2508142F800814924073103"}, "TD2",
               "id_card", {{"personal_number", "2250814407310"}, {"birth_date", "1925-08-14"}});
-  expect_zone(
-      {"POCHNPAN<<HAN<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<<", "EK42077194CHN9104233F3111275MFMNLKLH<<<<A908"}, "TD3",
-      "passport", {{"native_name", "磐悍"}});
   expect_zone(with(kGreenCard, 2, 14, "<<<R<K"), "TD1", "residence_permit",
               {{"country_of_birth", "MEX"},
                {"case_number", "MSC2390417265"},
@@ -102,6 +150,7 @@ TEST(Interpret, WarnsOfExactlyWhatIsOdd) {
   EXPECT_THAT(warnings_of(with(kGermanCard, 0, 0, "LD")), ElementsAre("unknown_document_code document_code"));
   EXPECT_THAT(warnings_of(with(kGermanCard, 0, 6, "B")),
               ElementsAre("character_out_of_class document_number"));
+  EXPECT_THAT(warnings_of(with(kPassport, 1, 10, "<<<")), ElementsAre());
   EXPECT_THAT(warnings_of(with(kPassport, 0, 22, "K")), ElementsAre());
   EXPECT_THAT(warnings_of(with(kPassport, 1, 10, "??????")), ElementsAre());
 }

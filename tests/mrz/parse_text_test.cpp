@@ -50,6 +50,7 @@ TEST(ParseText, FindsTheZoneInWhatSurroundsIt) {
       R"({"first": ")" + kNameLine + R"(", "second": ")" + kDataLine + R"("})",
       "> " + kNameLine + "\r> " + kDataLine + "\r\rSent from my phone on 2027-01-01 at 10:30",
       "<pre>" + kNameLine + "<br/>" + kDataLine + "</pre>",
+      "<MRZ_1>" + kNameLine + "</MRZ_1><MRZ_2>" + kDataLine + "</MRZ_2></blockquote>",
       "['" + kNameLine + "', '" + kDataLine + "']",
       kNameLine + " " + kDataLine,
       kNameLine + "|" + kDataLine,
@@ -231,6 +232,21 @@ TEST(ParseText, DoesNotTakeTheRestOfANameSplitByPunctuationForTheWhole) {
     EXPECT_THAT(error_of(joined(with(kGermanCard, 2, 4, std::string(mark)))), HasSubstr("line_length"))
         << mark;
   }
+}
+
+TEST(ParseText, DoesNotPadALineThatMayHaveLostHalfItsSeparator) {
+  for (const std::string separator : {"<", "< ", " <", "‹"}) {
+    EXPECT_THAT(error_of(joined({"P<POLWIERZBOCH" + separator + kNameLine.substr(16), kDataLine})),
+                HasSubstr("line 1 has the wrong length"));
+  }
+  EXPECT_EQ(parse(joined({"P<POLWIERZBOCH<<<", kDataLine})).document.value("surname"), "WIERZBOCH");
+}
+
+TEST(ParseText, ASentenceIsNoName) {
+  EXPECT_THAT(error_of(joined({kGermanCard[0], kGermanCard[1], "Please read the card for me right now"})),
+              HasSubstr("missing_line"));
+  EXPECT_THAT(error_of(joined({"Please tell me whose passport has this as its top line", kDataLine})),
+              HasSubstr("missing_line"));
 }
 
 TEST(ParseText, TakesTextUpToItsLimit) {

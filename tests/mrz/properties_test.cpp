@@ -42,7 +42,9 @@ WrittenZone any_zone() {
       {"expiry_date", any_date(1988, 2086)},
       {"sex", any_text("MFX", 1, 1)},
   };
-  if (values["birth_date"] > values["expiry_date"]) values["birth_date"] = any_date(1928, 1987);
+  const bool outlasts_childhood = values["birth_date"] > "2013" && values["expiry_date"] > "2043";
+  if (values["birth_date"] > values["expiry_date"] || outlasts_childhood)
+    values["birth_date"] = any_date(1928, 1987);
   const std::string& number = values["document_number"];
   const bool is_long = number.size() > 9;
   const std::string number_field = is_long ? number.substr(0, 9) + kFiller : checked(padded(number, 9));

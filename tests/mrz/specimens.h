@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "mrz/check_digit.h"
 #include "mrz/document.h"
 #include "mrz/parse_text.h"
 
@@ -26,6 +27,16 @@ inline const Lines kGreenCard{"C1USA2194073585MSC2390417265<<", "8311298M3407080
 /// The lines with some characters written over, at a zero-based place.
 inline Lines with(Lines lines, int line, int column, std::string_view text) {
   lines[line].replace(column, text.size(), text);
+  return lines;
+}
+
+/// The lines with every check digit made right.
+inline Lines signed_again(Lines lines) {
+  for (const CheckSpec& check : identify_layout(lines)->checks) {
+    std::string covered;
+    for (const Span& span : check.covers) covered += text_at(lines, span);
+    lines[check.digit.line][check.digit.start] = check_digit(covered);
+  }
   return lines;
 }
 

@@ -33,7 +33,7 @@ TEST(TransliterationTest, AcceptsEachSpellingThatIssuersUse) {
         Pair{"Þórður", "THORDUR"}, Pair{"Groß", "GROSS"}, Pair{"Anne-Maëlle, Zoé", "ANNE MAELLE ZOE"},
         Pair{"D'Arcy", "DARCY"}, Pair{"D’Arcy", "D ARCY"}, Pair{"St. Clair", "ST CLAIR"},
         Pair{"Горбачёва Юлия", "GORBACHEVA IULIIA"}, Pair{"Григорій", "HRYHORII"}, Pair{"Мар'яна", "MARIANA"},
-        Pair{"Ильин", "ILIN"}, Pair{"Παπαδοπούλου", "PAPADOPOULOU"}}) {
+        Pair{"Ильин", "ILIN"}, Pair{"Ғани", "GANI"}, Pair{"Παπαδοπούλου", "PAPADOPOULOU"}}) {
     EXPECT_TRUE(name_matches(printed, in_zone, false)) << printed;
   }
 }
