@@ -17,10 +17,16 @@ class PageReader {
  public:
   PageReader(const Pyramid& pyramid, const ReadOptions& options) : pyramid_(pyramid), today_(options.today) {}
 
-  std::vector<Face> read(Reading zone) && {
-    const bool is_passport = zone.is_credible() && zone.cells.back().size() > 36;
+  std::vector<Face> read() && {
+    // The barcode comes first: it is quick to find, and tells how large anything else will be printed.
     std::optional<Barcode> barcode = read_barcode(pyramid_);
-    std::optional<FoundPage> page = zone.is_credible() ? std::nullopt : scout_page(pyramid_, taken_);
+    Reading zone = barcode ? search_for_zone(pyramid_, today_, {&barcode->outline, 1},
+                                             area_of(card_around(barcode->outline)))
+                           : search_for_zone(pyramid_, today_, {});
+    const bool is_passport = zone.is_credible() && zone.cells.back().size() > 36;
+    const bool needs_scout =
+        !zone.is_credible() && (!barcode || has_print_beside(card_around(barcode->outline)));
+    std::optional<FoundPage> page = needs_scout ? scout_page(pyramid_, taken_) : std::nullopt;
     if (!page && !zone.cells.empty()) page = page_over(zone);
     if (page) {
       add({std::move(zone)}, *page);
@@ -57,17 +63,27 @@ class PageReader {
 
   void add_further_zones() {
     while (has_room_for_another()) {
-      Reading zone = search_for_zone(pyramid_, today_, taken_);
+      // A second document is printed about as large as the first.
+      Reading zone = search_for_zone(pyramid_, today_, taken_, area_of(taken_.front()));
       if (zone.verdict != Verdict::kPassed && zone.verdict != Verdict::kCheckDigit) return;
       const FoundPage page = page_over(zone);
       add({std::move(zone)}, page);
     }
   }
 
-  [[nodiscard]] bool has_room_for_another() const {
+  /// The back of a licence says nothing that its barcode does not, but the front may lie beside it.
+  [[nodiscard]] bool has_print_beside(const Quad& back) const {
+    return has_room_beside({&back, 1}) && scout_page(pyramid_, {&back, 1});
+  }
+
+  [[nodiscard]] bool has_room_beside(std::span<const Quad> outlines) const {
     double used = 0;
-    for (const Quad& outline : taken_) used += area_of(outline);
-    return faces_.size() < kMostFaces && pyramid_.size().area() - used > 1.1 * used / taken_.size();
+    for (const Quad& outline : outlines) used += area_of(outline);
+    return pyramid_.size().area() - used > 1.1 * used / outlines.size();
+  }
+
+  [[nodiscard]] bool has_room_for_another() const {
+    return faces_.size() < kMostFaces && has_room_beside(taken_);
   }
 
   const Pyramid& pyramid_;
@@ -80,9 +96,8 @@ class PageReader {
 
 std::vector<Face> read_page(const cv::Mat1b& image, const ReadOptions& options) {
   const Pyramid pyramid(image);
-  Reading zone = search_for_zone(pyramid, options.today, {});
-  if (options.mode == Mode::kZone) return {Face{std::move(zone)}};
-  return PageReader(pyramid, options).read(std::move(zone));
+  if (options.mode == Mode::kZone) return {Face{search_for_zone(pyramid, options.today, {})}};
+  return PageReader(pyramid, options).read();
 }
 
 }  // namespace idlens::ocr

@@ -5,6 +5,7 @@
 #include "mrz/aamva.h"
 #include "ocr/barcode/decode_symbol.h"
 #include "ocr/barcode/follow_columns.h"
+#include "ocr/plane.h"
 
 namespace idlens::ocr {
 namespace {
@@ -47,6 +48,12 @@ std::optional<Barcode> read_barcode(const Pyramid& pyramid) {
     }
   }
   return std::nullopt;
+}
+
+Quad card_around(const Quad& barcode) {
+  const cv::Size2f size = size_of(barcode);
+  const cv::Size2f card(1.2F * size.width, 0.76F * size.width);
+  return Plane(barcode, size).to_image(cv::Rect2f(cv::Point2f((size - card) / 2.F), card));
 }
 
 }  // namespace idlens::ocr

@@ -19,4 +19,7 @@ struct Barcode {
 /// Empty when there is no PDF417 symbol, when it cannot be read, and when it holds no AAMVA record.
 std::optional<Barcode> read_barcode(const Pyramid& pyramid);
 
+/// A bank-sized card with the barcode at its middle.
+Quad card_around(const Quad& barcode);
+
 }  // namespace idlens::ocr

@@ -2,18 +2,11 @@
 
 #include <algorithm>
 
-#include "ocr/pictures/flatten.h"
+#include "ocr/barcode/read_barcode.h"
 #include "ocr/print/page_frame.h"
 
 namespace idlens::ocr {
 namespace {
-
-/// A bank-sized card with the barcode at its middle.
-Quad card_around(const Quad& barcode) {
-  const cv::Size2f size = size_of(barcode);
-  const cv::Size2f card(1.2F * size.width, 0.76F * size.width);
-  return Plane(barcode, size).to_image(cv::Rect2f(cv::Point2f((size - card) / 2.F), card));
-}
 
 std::optional<Estimate> outline_of(const Face& face) {
   if (face.zone.is_credible() || face.zone.verdict == Verdict::kCropped) {

@@ -51,10 +51,9 @@ class ZoneSearch {
   ZoneSearch(const Pyramid& pyramid, std::chrono::year_month_day today, std::span<const Quad> taken)
       : pyramid_(pyramid), today_(today), taken_(taken) {}
 
-  Reading run() && {
+  Reading run(double page_area) && {
     for (int level = pyramid_.levels() - 1; level >= 0 && is_worth_searching(pyramid_, level); --level) {
-      // A second document is printed about as large as the first.
-      if (!taken_.empty() && std::sqrt(area_of(taken_.front())) > kLargestPage * (1 << level)) break;
+      if (std::sqrt(page_area) > kLargestPage * (1 << level)) break;
       std::vector<Region> regions = find_regions(pyramid_, level);
       std::erase_if(regions, [&](const Region& region) {
         return is_inside({region.centre.x, region.centre.y}, taken_);
@@ -118,8 +117,8 @@ class ZoneSearch {
 }  // namespace
 
 Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today,
-                        std::span<const Quad> taken) {
-  return ZoneSearch(pyramid, today, taken).run();
+                        std::span<const Quad> taken, double page_area) {
+  return ZoneSearch(pyramid, today, taken).run(page_area);
 }
 
 }  // namespace idlens::ocr

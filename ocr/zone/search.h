@@ -9,8 +9,9 @@
 namespace idlens::ocr {
 
 /// Goes from coarse to fine, and no further than it must. The boxes are in this image's pixels.
-/// Looks outside the `taken` outlines.
+/// Looks outside the `taken` outlines. Where a document is known to cover `page_area` pixels, it looks for
+/// none that is much smaller.
 Reading search_for_zone(const Pyramid& pyramid, std::chrono::year_month_day today,
-                        std::span<const Quad> taken);
+                        std::span<const Quad> taken, double page_area = 0);
 
 }  // namespace idlens::ocr
