@@ -34,6 +34,7 @@ add_library(idlens_server STATIC
   http/admission.cpp
   http/byte_budget.cpp
   http/connections.cpp
+  http/exchange.cpp
   http/guarded_server.cpp
   http/listener.cpp
   http/loopback.cpp

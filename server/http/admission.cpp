@@ -37,16 +37,16 @@ std::string Admission::site(const HeaderSource& header) const {
   return origin_of(scheme + header("Host").value_or("")).value_or(own_url);
 }
 
-std::optional<Failure> Admission::check_source(const HeaderSource& header, bool has_origin) const {
+std::optional<Failure> Admission::check_source(const HeaderSource& header) const {
   if (!comes_from_this_machine(header)) {
     const Outcome<Caller> stranger = authenticate("");
     if (std::holds_alternative<Caller>(stranger)) return not_from_here();
   }
-  if (!has_origin) return std::nullopt;
-  const std::string origin = header("Origin").value_or("");
+  const std::optional<std::string> origin = header("Origin");
+  if (!origin) return std::nullopt;
   // On loopback, a Host that is not loopback is a name that somebody else has pointed at us.
   const bool has_own_name = !public_url.empty() || !is_loopback_origin(own_url);
-  if (is_loopback_origin(origin) || (has_own_name && origin == site(header))) return std::nullopt;
+  if (is_loopback_origin(*origin) || (has_own_name && origin == site(header))) return std::nullopt;
   return Failure{Failure::Code::kForbidden,
                  "This Origin is not allowed: only the server's own pages may call. Behind a proxy, the "
                  "server needs --public-url."};

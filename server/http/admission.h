@@ -23,7 +23,7 @@ struct Admission {
   /// The URL, with no path, at which the sender of this request reaches the server.
   [[nodiscard]] std::string site(const HeaderSource& header) const;
   /// Refuses a page of another site, and, while no credential is needed, whatever is not from this machine.
-  [[nodiscard]] std::optional<Failure> check_source(const HeaderSource& header, bool has_origin) const;
+  [[nodiscard]] std::optional<Failure> check_source(const HeaderSource& header) const;
   [[nodiscard]] Outcome<Caller> identify(const HeaderSource& header) const;
   /// The WWW-Authenticate header for a failure. Empty when it needs none.
   [[nodiscard]] std::string challenge_for(const Failure& failure, const HeaderSource& header) const;

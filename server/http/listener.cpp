@@ -61,8 +61,9 @@ Verdict Listener::Site::judge(const httplib::Request& request) const {
   const HeaderSource header = headers_of(request);
   adopt_request_id(header("X-Request-Id").value_or(""));
   adopt_traceparent(header("traceparent").value_or(""));
-  if (const auto failure = admission.check_source(header, request.has_header("Origin")))
-    return refusal_of(*failure, request);
+  const std::size_t hosts = request.headers.count("Host");
+  if (hosts > 1 || (hosts == 0 && request.version == "HTTP/1.1")) return malformed("Send one Host header.");
+  if (const auto failure = admission.check_source(header)) return refusal_of(*failure, request);
 
   const Route* route = find_route(routes, request.method, request.path);
   if (route == nullptr) {
@@ -156,9 +157,8 @@ Listener::Listener(std::size_t bytes_in_flight, std::optional<TlsFiles> tls)
       .on_start = begin_request,
       .on_stream = [](httplib::Headers& headers) { headers.emplace("X-Request-Id", request_id()); },
       .on_answer = std::bind_front(&Site::record, site_.get())};
-  server_ =
-      std::make_unique<GuardedServer>(Limits{.bytes_in_flight = std::max(kMaxBodyBytes, bytes_in_flight)},
-                                      std::move(callbacks), std::move(tls));
+  server_ = std::make_unique<GuardedServer>(Limits{.bytes_in_flight = bytes_in_flight}, std::move(callbacks),
+                                            std::move(tls));
 }
 
 Listener::~Listener() { stop(); }

@@ -15,8 +15,8 @@ class GuardedServer;
 /// Use it on one thread.
 class Listener {
  public:
-  /// `bytes_in_flight` bounds the large bodies that are in memory together.
-  explicit Listener(std::size_t bytes_in_flight = kMaxBodyBytes, std::optional<TlsFiles> tls = std::nullopt);
+  /// `bytes_in_flight` bounds the large bodies that are in memory together. The largest always fits.
+  explicit Listener(std::size_t bytes_in_flight = 0, std::optional<TlsFiles> tls = std::nullopt);
   ~Listener();
 
   /// Port 0 takes any free port. Gives the server's URL, with no path.

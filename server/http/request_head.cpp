@@ -30,6 +30,8 @@ std::optional<Refusal> read_lines(MeteredStream& stream, std::size_t header_byte
   for (;;) {
     auto read = stream.read_line(header_bytes);
     if (const auto* fault = std::get_if<LineFault>(&read)) {
+      if (*fault == LineFault::kTooLong && head.request_line.empty())
+        return Refusal{414, "invalid_request", "The request line is over 8 KiB."};
       if (*fault == LineFault::kTooLong) return too_large(header_bytes);
       return *fault == LineFault::kUnfinished ? too_slow() : not_http();
     }
@@ -58,6 +60,7 @@ std::optional<std::size_t> parse_length(const std::string& text) {
 
 std::optional<Refusal> interpret_fields(RequestHead& head) {
   const bool is_current = head.request_line.ends_with(" HTTP/1.1");
+  head.knows_chunks = is_current;
   head.is_last = !is_current;
   int framings = 0;
   for (const auto& [name, value] : head.fields) {
@@ -82,6 +85,33 @@ std::optional<Refusal> interpret_fields(RequestHead& head) {
   return std::nullopt;
 }
 
+/// A target may be a whole URL, whose host then stands for the Host header (RFC 9112, 3.2.2).
+void move_host_out_of_target(RequestHead& head) {
+  std::string& line = head.request_line;
+  const std::size_t target = line.find(' ') + 1;
+  for (const std::string_view scheme : {"http://", "https://"}) {
+    if (::strncasecmp(line.c_str() + target, scheme.data(), scheme.size()) != 0) continue;
+    const std::size_t host = target + scheme.size();
+    const std::size_t end = std::min(line.find_first_of("/? ", host), line.size());
+    std::erase_if(head.fields, [](const Field& field) { return is_word(field.first, "Host"); });
+    head.fields.emplace_back("Host", line.substr(host, end - host));
+    line.replace(target, end - target, line[end] == '/' ? "" : "/");
+    return;
+  }
+}
+
+/// Debian 12's httplib refuses a second question mark, and keeps only what follows a value's last "=".
+std::string with_query_escaped(std::string_view line) {
+  const std::size_t mark = line.find('?');
+  std::string escaped(line.substr(0, mark == std::string_view::npos ? mark : mark + 1));
+  bool is_in_value = false;
+  for (const char byte : line.substr(escaped.size())) {
+    escaped += byte == '?' ? "%3F" : byte == '=' && is_in_value ? "%3D" : std::string_view(&byte, 1);
+    is_in_value = byte == '=' || (is_in_value && byte != '&');
+  }
+  return escaped;
+}
+
 }  // namespace
 
 std::optional<Field> parse_field(std::string_view line) {
@@ -99,6 +129,8 @@ RequestHead read_head(MeteredStream& stream, std::size_t header_bytes) {
   RequestHead head;
   head.refusal = read_lines(stream, header_bytes, head);
   if (!head.refusal) head.refusal = interpret_fields(head);
+  move_host_out_of_target(head);
+  head.request_line = with_query_escaped(head.request_line);
   return head;
 }
 

@@ -16,12 +16,14 @@ namespace idlens::server::http {
 using Field = std::pair<std::string, std::string>;
 
 struct RequestHead {
-  std::string request_line;  ///< Empty unless it arrived in full and within bounds.
+  /// Empty unless it arrived in full and within bounds. Its target is a path, as httplib needs it.
+  std::string request_line;
   std::vector<Field> fields;
   std::optional<std::size_t> length = 0;  ///< Of the body, which otherwise comes in chunks.
   bool is_compressed = false;
   bool expects_continue = false;
-  bool is_last = false;  ///< The client will send no other request.
+  bool knows_chunks = false;  ///< HTTP/1.0 does not.
+  bool is_last = false;       ///< The client will send no other request.
   /// With this the members above are incomplete.
   std::optional<Refusal> refusal;
 };

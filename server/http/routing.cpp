@@ -34,7 +34,7 @@ bool is_of_type(std::string_view content_type, std::string_view type) {
   const bool is_family = type.ends_with('*');
   if (is_family) type.remove_suffix(1);
   const std::string_view named =
-      content_type.substr(0, is_family ? type.size() : content_type.find_first_of("; "));
+      content_type.substr(0, is_family ? type.size() : content_type.find_first_of("; \t"));
   return std::ranges::equal(named, type, {}, [](unsigned char each) { return std::tolower(each); });
 }
 

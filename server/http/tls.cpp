@@ -25,8 +25,9 @@ Outcome<TlsContext> load_tls(const TlsFiles& files) {
   if (!context) return unusable("TLS cannot be set up");
   SSL_CTX_set_min_proto_version(context.get(), TLS1_2_VERSION);
   SSL_CTX_set_cipher_list(context.get(), "ECDHE+AESGCM:ECDHE+CHACHA20");
-  SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION);
-  // Tickets resume a session with no memory here.
+  // No session is resumed. The key of the tickets never changes, so it would open recorded TLS 1.2.
+  SSL_CTX_set_options(context.get(), SSL_OP_NO_RENEGOTIATION | SSL_OP_NO_TICKET);
+  SSL_CTX_set_num_tickets(context.get(), 0);
   SSL_CTX_set_session_cache_mode(context.get(), SSL_SESS_CACHE_OFF);
   SSL_CTX_set_mode(context.get(), SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
   // Otherwise records that hold no data could keep one read going past its deadline.

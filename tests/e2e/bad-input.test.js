@@ -158,7 +158,14 @@ describe("bad input", () => {
   const post = "POST /mcp HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
   for (const [input, bytes, status] of [
     ["bytes that are no HTTP", "\x16\x03\x01 hello\r\n\r\n", 400],
-    ["a request line with no end", "x".repeat(100_000), 431],
+    ["a request line with no end", "x".repeat(100_000), 414],
+    ["no Host", "GET /healthz HTTP/1.1\r\n\r\n", 400],
+    ["two Hosts", `${post}Host: localhost\r\n\r\n`, 400],
+    [
+      "a target on another host",
+      "GET http://idlens.example/healthz HTTP/1.1\r\nHost: localhost\r\n\r\n",
+      403,
+    ],
     ["thousands of headers", `${post}${"a: b\r\n".repeat(10_000)}\r\n`, 431],
     ["a negative length", `${post}Content-Length: -1\r\n\r\n`, 400],
     ["two lengths", `${post}Content-Length: 1\r\nContent-Length: 2\r\n\r\n{}`, 400],

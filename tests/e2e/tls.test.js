@@ -135,6 +135,21 @@ describe("a server with a certificate", () => {
     assert.equal((await readToEnd(socket)).match(/HTTP\/1.1 200/g).length, 3);
   });
 
+  test("no session can be resumed", async () => {
+    for (const maxVersion of ["TLSv1.2", "TLSv1.3"]) {
+      let session;
+      const first = await openTls({ maxVersion });
+      first.on("session", (offered) => {
+        session = offered;
+      });
+      session ??= first.getSession();
+      await readToEnd(first.end("GET /healthz HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"));
+      const second = await openTls({ maxVersion, session });
+      assert.equal(second.isSessionReused(), false, maxVersion);
+      second.destroy();
+    }
+  });
+
   test("plain HTTP is told to use https", async () => {
     assert.match(
       await exchangeBytes(server, "GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"),

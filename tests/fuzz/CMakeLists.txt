@@ -42,7 +42,8 @@ if(IDLENS_FUZZ)
     PRIVATE fmt::fmt PkgConfig::PROTOCOL simdjson::simdjson spdlog::spdlog valijson)
 
   pkg_check_modules(GUARD REQUIRED IMPORTED_TARGET cpp-httplib openssl)
-  set(guard_sources byte_budget connections guarded_server metered_stream request_body request_head tls transport)
+  set(guard_sources
+    byte_budget connections exchange guarded_server metered_stream request_body request_head tls transport)
   list(TRANSFORM guard_sources REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/http/\\0.cpp")
   add_library(fuzzed_guard STATIC ${guard_sources})
   set_target_properties(fuzzed_guard PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -51,13 +51,16 @@ class GuardedServerTest : public ::testing::Test {
   }
 
   void start(const Limits& limits) {
-    const auto echo = [this](const httplib::Request& request, const std::string& body, Peer&,
+    const auto echo = [this](const httplib::Request& request, const std::string& body, Peer& peer,
                              httplib::Response& response) {
       if (request.path == "/hold") {
         is_held_.release();
         may_finish_.acquire();
       }
-      response.body = request.path == "/echo"    ? body + request.get_header_value("Echo")
+      if (request.path == "/stream") peer.stream("news");
+      response.body = request.path == "/echo"
+                          ? body + request.get_header_value("Echo") + request.get_param_value("echo")
+                      : request.path == "/"      ? request.get_header_value("Host")
                       : request.path == "/large" ? std::string(32 << 20, 'x')
                                                  : std::to_string(body.size());
     };
@@ -178,6 +181,32 @@ TEST_F(GuardedServerTest, AHeaderArrivesAsItWasSent) {
   const std::string range = "Range: bytes=" + repeated("0-1,", 5000) + "x\r\n";
   EXPECT_THAT(answer_to("\r\nGET /echo HTTP/1.0\r\n" + range + "echo: \t%0d%0a+ \r\n\r\n"),
               EndsWith("\r\n\r\n%0d%0a+"));
+}
+
+TEST_F(GuardedServerTest, AQueryValueArrivesWhole) {
+  start({});
+  EXPECT_THAT(answer_to("GET /echo?a=1&echo=who?x=y==%26&b=2 HTTP/1.0\r\n\r\n"), EndsWith("\nwho?x=y==&"));
+}
+
+TEST_F(GuardedServerTest, ATargetMayBeAWholeUrl) {
+  start({});
+  EXPECT_THAT(answer_to("GET http://a.example/echo?echo=hi HTTP/1.0\r\n\r\n"), EndsWith("\nhi"));
+  EXPECT_THAT(answer_to("GET HTTPS://a.example:1 HTTP/1.0\r\nHost: b\r\n\r\n"), EndsWith("\na.example:1"));
+}
+
+TEST_F(GuardedServerTest, AnAnswerIsDatedAndOffersNoRanges) {
+  start({});
+  const std::string answer = answer_to("HEAD /size HTTP/1.0\r\n\r\n");
+  EXPECT_THAT(answer, ::testing::ContainsRegex("Date: [A-Z].., [0-9]{2} [A-Z].. 2... ..:..:.. GMT\r\n"));
+  EXPECT_THAT(answer, Not(HasSubstr("Accept-Ranges")));
+}
+
+TEST_F(GuardedServerTest, AStreamIsInChunksOnlyForAClientThatKnowsThem) {
+  start({});
+  EXPECT_THAT(answer_to(request_of(0, "/stream")), EndsWith("\r\n\r\n4\r\nnews\r\n0\r\n\r\n"));
+  const std::string old = answer_to("GET /stream HTTP/1.0\r\n\r\n");
+  EXPECT_THAT(old, EndsWith("\r\n\r\nnews"));
+  EXPECT_THAT(old, Not(HasSubstr("chunked")));
 }
 
 TEST_F(GuardedServerTest, DoubtfulFramingIsRefusedAndNothingAfterItIsRead) {

@@ -98,10 +98,10 @@ export function requestOrdeals() {
     ],
   ];
   return [
-    ["an endless request line", endless("GET /", "x"), 431, /32 KiB/],
+    ["an endless request line", endless("GET /", "x"), 414, /8 KiB/],
     ["an endless header", endless(`${POST}A: `, "x"), 431, /32 KiB/],
     ["endless headers", endless(POST, "A: b\r\n"), 431, /more than 100/],
-    ["endless empty lines", endless("", "\r\n"), 431, /32 KiB/],
+    ["endless empty lines", endless("", "\r\n"), 414, /8 KiB/],
     ["endless chunks", endless(CHUNKED, `8000\r\n${"x".repeat(0x8000)}\r\n`), 413, /36 MiB/],
     ["endless chunks of one byte", endless(CHUNKED, "1\r\nx\r\n"), 413, /chunks are too many/],
     ["a chunk of 4 GiB", endless(`${CHUNKED}100000000\r\n`, "x"), 413, /36 MiB/],
