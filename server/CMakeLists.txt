@@ -20,7 +20,9 @@ add_library(idlens_server STATIC
   access/token_verifier.cpp
   base64.cpp
   base64_blocks.cpp
+  cli/batch.cpp
   cli/csv.cpp
+  cli/find_files.cpp
   cli/keys_command.cpp
   cli/parse_command.cpp
   cli/progress_bar.cpp
@@ -116,7 +118,7 @@ target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)
 # But these two pass over every byte of a photo.
 set_source_files_properties(base64_blocks.cpp json_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
-add_executable(idlens cli/main.cpp no_core_dumps.cpp)
+add_executable(idlens cli/command_line.cpp cli/main.cpp no_core_dumps.cpp)
 target_link_libraries(idlens PRIVATE idlens_server CLI11::CLI11)
 target_compile_options(idlens PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(idlens PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

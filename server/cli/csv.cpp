@@ -48,11 +48,12 @@ constexpr std::array kColumns = {
     Column{"address", nullptr},
     Column{"authority", nullptr},
     Column{"authenticity", "/authenticity/overall"},
-    Column{"findings", "/authenticity/checks"},
+    Column{"findings", "/triage/findings"},
     Column{"retake", "/retake/message"},
     Column{"error", "/error/message"},
     Column{"in_doubt", "/triage/in_doubt"},
     Column{"same_document_as", "/triage/same_document_as"},
+    Column{"other_side", "/other_side"},
 };
 
 bool opens_formula(std::string_view text) {
@@ -83,15 +84,6 @@ OrderedJson value_in(const OrderedJson& scan, const Column& column) {
   return {};
 }
 
-/// The checks that failed or warned.
-std::string findings_in(const OrderedJson& checks) {
-  std::vector<std::string> details;
-  for (const OrderedJson& check : checks) {
-    if (check["result"] == "fail" || check["result"] == "warn") details.push_back(check["detail"]);
-  }
-  return fmt::to_string(fmt::join(details, " "));
-}
-
 std::string line_of(const std::vector<std::string>& cells) {
   return fmt::format("{}\r\n", fmt::join(cells, ","));
 }
@@ -118,13 +110,13 @@ std::string csv_heading() {
 std::string csv_row(OrderedJson scan, const Triage& triage) {
   scan["triage"] = {{"action", kActionNames.at(static_cast<std::size_t>(triage.action))},
                     {"why", triage.why},
+                    {"findings", triage.findings},
                     {"in_doubt", triage.in_doubt},
                     {"same_document_as", triage.same_document_as}};
   std::vector<std::string> cells(kColumns.size());
   std::ranges::transform(kColumns, cells.begin(), [&](const Column& column) {
     const OrderedJson value = value_in(scan, column);
     if (value.is_string()) return csv_cell(value.get_ref<const std::string&>());
-    if (value.is_array()) return csv_cell(findings_in(value));
     return value.is_null() ? std::string() : to_text(value);
   });
   return line_of(cells);

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "server/cli/store_commands.h"
+#include "server/cli/terminal.h"
 #include "server/iso_time.h"
 #include "server/json.h"
 #include "storage/store.h"
@@ -23,7 +24,7 @@ int create(const Store& store, const KeysCommand& command) {
                                 : store.keys.create(command.name, command.limits);
   if (auto* error = std::get_if<StoreError>(&secret)) {
     if (error->code == StoreError::Code::kConflict) error->message += " To give it a new key, add --replace.";
-    return report(*error);
+    return fail(error->message);
   }
   std::cout << std::get<std::string>(secret) << '\n';
   return EXIT_SUCCESS;
@@ -44,7 +45,7 @@ OrderedJson row_of(const ApiKey& key, std::int64_t scans) {
 
 int list(const Store& store, bool as_json) {
   const auto found = store.keys.list();
-  if (const auto* error = std::get_if<StoreError>(&found)) return report(*error);
+  if (const auto* error = std::get_if<StoreError>(&found)) return fail(error->message);
   const std::vector<ApiKey>& keys = std::get<0>(found);
   std::size_t width = std::string_view("NAME").size();
   for (const ApiKey& key : keys) width = std::max(width, key.name.size());
@@ -54,7 +55,7 @@ int list(const Store& store, bool as_json) {
   if (!as_json) print("NAME", "RATE LIMIT", "MONTHLY QUOTA", "THIS MONTH", "CREATED", "REVOKED");
   for (const ApiKey& key : keys) {
     const auto month = store.usage.this_month(key.owner);
-    if (const auto* error = std::get_if<StoreError>(&month)) return report(*error);
+    if (const auto* error = std::get_if<StoreError>(&month)) return fail(error->message);
     const std::int64_t scans = std::get<0>(month).total();
     if (as_json) {
       std::cout << to_text(row_of(key, scans)) << '\n';
@@ -71,14 +72,14 @@ int list(const Store& store, bool as_json) {
 
 int run(const KeysCommand& command) {
   const auto opened = storage::open_store(command.store, storage::system_now);
-  if (const auto* error = std::get_if<StoreError>(&opened)) return report(*error);
+  if (const auto* error = std::get_if<StoreError>(&opened)) return fail(error->message);
   const auto& store = std::get<Store>(opened);
   if (command.action == Action::kCreate) return create(store, command);
   if (command.action == Action::kList) return list(store, command.json);
   const std::optional<StoreError> error = command.action == Action::kRevoke
                                               ? store.keys.revoke(command.name)
                                               : store.keys.change_limits(command.name, command.limits);
-  return error ? report(*error) : EXIT_SUCCESS;
+  return error ? fail(error->message) : EXIT_SUCCESS;
 }
 
 }  // namespace idlens::server

@@ -21,13 +21,12 @@ int run(const ParseCommand& command) {
       command.today ? std::chrono::sys_days(*command.today) : storage::system_now();
   const auto parsed = mrz::parse_text(text, day_of(now));
   if (const auto* error = std::get_if<mrz::TextError>(&parsed)) {
-    std::cerr << "idlens: " << printable(error->message) << '\n';
     if (command.json) {
       std::cout << to_text(
                        {{"error", {{"code", mrz::fault_code(error->fault)}, {"message", error->message}}}})
                 << '\n';
     }
-    return EXIT_FAILURE;
+    return fail(printable(error->message));
   }
   const OrderedJson result =
       result_of(std::get<mrz::ParsedText>(parsed), {now, std::chrono::steady_clock::now() - start});

@@ -8,16 +8,16 @@
 
 namespace idlens::server {
 
-ProgressBar::ProgressBar(std::size_t files) : files_(files), is_shown_(::isatty(STDERR_FILENO) != 0) {}
+bool is_watched() { return ::isatty(STDERR_FILENO) != 0; }
 
 void ProgressBar::show(std::size_t done) const {
   if (!is_shown_) return;
   constexpr std::size_t kWidth = 20;
-  std::string line =
-      fmt::format("[{:.<{}}] {}/{} files", std::string(kWidth * done / files_, '#'), kWidth, done, files_);
+  std::string line = fmt::format("[{:.<{}}] {}/{} {}", std::string(kWidth * done / total_, '#'), kWidth, done,
+                                 total_, unit_);
   if (done > 0) {
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    const auto seconds = std::lround(std::ceil(spent.count() / done * (files_ - done)));
+    const auto seconds = std::lround(std::ceil(spent.count() / done * (total_ - done)));
     line += fmt::format(", {}:{:02} left", seconds / 60, seconds % 60);
   }
   std::cerr << line;
@@ -25,10 +25,6 @@ void ProgressBar::show(std::size_t done) const {
 
 void ProgressBar::erase() const {
   if (is_shown_) std::cerr << "\r\x1B[K";
-}
-
-void ProgressBar::finish(std::string_view summary) const {
-  if (is_shown_ && files_ > 1) std::cerr << files_ << " files: " << summary << '\n';
 }
 
 }  // namespace idlens::server

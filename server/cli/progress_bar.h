@@ -3,24 +3,25 @@
 
 #include <chrono>
 #include <cstddef>
-#include <string_view>
 
 namespace idlens::server {
+
+/// Whether standard error is a terminal.
+bool is_watched();
 
 /// For the one thread that prints.
 class ProgressBar {
  public:
-  explicit ProgressBar(std::size_t files);
+  ProgressBar(std::size_t total, const char* unit) : total_(total), unit_(unit) {}
 
   void show(std::size_t done) const;
   /// Call before anything else is printed.
   void erase() const;
-  /// Leaves this line in its place, after a batch of several files.
-  void finish(std::string_view summary) const;
 
  private:
-  std::size_t files_;
-  bool is_shown_;
+  std::size_t total_;
+  const char* unit_;
+  bool is_shown_ = is_watched();
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

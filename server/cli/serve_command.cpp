@@ -5,6 +5,7 @@
 #include "ocr/decode/decode_memory.h"
 #include "server/access/credentials.h"
 #include "server/access/resource_metadata.h"
+#include "server/cli/terminal.h"
 #include "server/cli/with_service.h"
 #include "server/http/listener.h"
 #include "server/http/loopback.h"

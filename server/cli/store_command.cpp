@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "server/cli/store_commands.h"
+#include "server/cli/terminal.h"
 #include "storage/key_rotation.h"
 #include "storage/store_copy.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 int copy(const storage::StoreLocation& location) {
   const auto copied = storage::copy_to_postgres(location);
-  if (const auto* error = std::get_if<storage::StoreError>(&copied)) return report(*error);
+  if (const auto* error = std::get_if<storage::StoreError>(&copied)) return fail(error->message);
   const auto& rows = std::get<0>(copied);
   std::cout << "Copied scans: " << rows.at("scans") << ", uploads: " << rows.at("uploads")
             << ", API keys: " << rows.at("api_keys")
@@ -22,7 +23,7 @@ int copy(const storage::StoreLocation& location) {
 
 int rotate(const storage::StoreLocation& location) {
   const auto rotated = storage::rotate_key(location);
-  if (const auto* error = std::get_if<storage::StoreError>(&rotated)) return report(*error);
+  if (const auto* error = std::get_if<storage::StoreError>(&rotated)) return fail(error->message);
   const auto& rotation = std::get<storage::Rotation>(rotated);
   if (rotation.was_under_way) {
     std::cout << "Finished an earlier rotation.\n";
@@ -37,11 +38,6 @@ int rotate(const storage::StoreLocation& location) {
 }
 
 }  // namespace
-
-int report(const storage::StoreError& error) {
-  std::cerr << "idlens: " << error.message << '\n';
-  return EXIT_FAILURE;
-}
 
 int run(const StoreCommand& command) {
   return command.action == StoreCommand::Action::kCopy ? copy(command.store) : rotate(command.store);

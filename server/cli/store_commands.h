@@ -30,7 +30,4 @@ struct StoreCommand {
 int run(const KeysCommand& command);
 int run(const StoreCommand& command);
 
-/// Prints the error, and returns the status of a failure.
-int report(const storage::StoreError& error);
-
 }  // namespace idlens::server

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 namespace idlens::server {
@@ -33,6 +35,11 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+int fail(std::string_view message) {
+  std::cerr << fmt::format("idlens: {}\n", message);
+  return EXIT_FAILURE;
+}
+
 std::string table_heading() {
   return fmt::format(kRowFormat, "RESULT", "KIND", "STATE", "NUMBER", "NAME", "BORN", "EXPIRES", "FILE");
 }
@@ -55,7 +62,7 @@ std::string table_row(const OrderedJson& scan) {
 }
 
 std::string error_line(const OrderedJson& scan) {
-  return fmt::format("idlens: {}: {}\n", cell(scan["file"]), cell(scan["error"]["message"]));
+  return fmt::format("{}: {}", cell(scan["file"]), cell(scan["error"]["message"]));
 }
 
 std::string field_list(const OrderedJson& result) {

@@ -11,6 +11,9 @@ namespace idlens::server {
 /// Replaces control characters, through which a file's name could drive the terminal.
 std::string printable(std::string_view text);
 
+/// Says why on standard error, and gives the exit status of a failure.
+int fail(std::string_view message);
+
 /// Many files, a row each, from the lines of `scan --json`. The file comes last, so that rows line up while
 /// they stream.
 std::string table_heading();

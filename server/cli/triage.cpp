@@ -1,8 +1,10 @@
 #include "server/cli/triage.h"
 
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -21,21 +23,44 @@ constexpr std::array<std::pair<const char*, const char*>, 5> kMainValues{
 
 std::string text_of(const OrderedJson& value) { return value.get<std::string>(); }
 
-/// A file that is no picture is nobody's document. One that could not be read may be.
-Triage judge_error(const OrderedJson& error) {
-  const std::string code = error["code"];
-  const Action action = code == code_name(Failure::Code::kUnsupportedFormat) ? Action::kSkip
-                        : code == code_name(Failure::Code::kDamagedImage)    ? Action::kRetake
-                                                                             : Action::kCheck;
-  return {action, text_of(error["message"])};
+/// By its name, it is something in which people send a document.
+bool may_hold_a_document(const std::filesystem::path& file) {
+  constexpr std::array kSuffixes{".7z",   ".avif", ".bmp",  ".dng", ".doc",  ".docx", ".eml",  ".gif",
+                                 ".heic", ".heif", ".jfif", ".jp2", ".jpeg", ".jpg",  ".jxl",  ".msg",
+                                 ".odt",  ".pdf",  ".png",  ".rar", ".tif",  ".tiff", ".webp", ".zip"};
+  const std::string suffix = file.extension();
+  return suffix.empty() || std::ranges::any_of(kSuffixes, [&](const char* each) {
+           return ::strcasecmp(suffix.c_str(), each) == 0;
+         });
+}
+
+/// Only what is plainly nobody's document is skipped. A locked PDF, or a photo in a Word file, is not.
+Triage judge_error(const OrderedJson& scan) {
+  const std::string code = scan["error"]["code"];
+  const bool is_junk =
+      code == code_name(Failure::Code::kUnsupportedFormat) && !may_hold_a_document(text_of(scan["file"]));
+  const Action action = is_junk                                           ? Action::kSkip
+                        : code == code_name(Failure::Code::kDamagedImage) ? Action::kRetake
+                                                                          : Action::kCheck;
+  return {action, text_of(scan["error"]["message"])};
+}
+
+std::string findings_in(const OrderedJson& scan) {
+  std::vector<std::string> details;
+  for (const OrderedJson& check : scan["authenticity"]["checks"]) {
+    if (check["result"] == "fail" || check["result"] == "warn") details.push_back(text_of(check["detail"]));
+  }
+  return fmt::to_string(fmt::join(details, " "));
 }
 
 Triage judge_recognized(const OrderedJson& scan) {
   std::vector<std::string> reasons;
-  for (const OrderedJson& check : scan["authenticity"]["checks"]) {
-    if (check["result"] != "pass") reasons.push_back(text_of(check["detail"]));
+  if (std::string findings = findings_in(scan); !findings.empty()) reasons.push_back(std::move(findings));
+  if (scan.contains("at_odds_with")) {
+    reasons.push_back(fmt::format("{} has the same number, but does not seem to be the same document.",
+                                  text_of(scan["at_odds_with"])));
   }
-  if (scan["mrz"]["status"] == "absent" && scan["meta"]["confidence"] != "high")
+  if (is_read_from_print_alone(scan))
     reasons.emplace_back("It was read from its print alone. If it is a card, scan the other side too.");
   else if (scan["mrz"]["reason"] == "uncertain")
     reasons.emplace_back("The machine readable lines could not be read for sure.");
@@ -50,12 +75,13 @@ Triage judge_recognized(const OrderedJson& scan) {
     }
   }
   if (!missing.empty()) reasons.push_back(fmt::format("Not read for sure: {}.", fmt::join(missing, ", ")));
-  return {reasons.empty() ? Action::kOk : Action::kCheck, fmt::to_string(fmt::join(reasons, " ")),
-          fmt::to_string(fmt::join(guesses, " | "))};
+  return {.action = reasons.empty() ? Action::kOk : Action::kCheck,
+          .why = fmt::to_string(fmt::join(reasons, " ")),
+          .in_doubt = fmt::to_string(fmt::join(guesses, " | "))};
 }
 
 Triage judge_alone(const OrderedJson& scan) {
-  if (scan.contains("error")) return judge_error(scan["error"]);
+  if (scan.contains("error")) return judge_error(scan);
   if (!scan["retake"].is_null()) return {Action::kRetake, text_of(scan["retake"]["message"])};
   const OrderedJson& status = scan["meta"]["status"];
   if (status == "recognized") return judge_recognized(scan);
@@ -68,12 +94,16 @@ Triage judge_alone(const OrderedJson& scan) {
 
 }  // namespace
 
+bool is_read_from_print_alone(const OrderedJson& scan) {
+  return scan["mrz"]["status"] == "absent" && scan["meta"]["confidence"] != "high";
+}
+
 Triage Clerk::judge(const OrderedJson& scan) {
   Triage triage = judge_alone(scan);
   ++counts_.at(static_cast<std::size_t>(triage.action));
-  if (scan.contains("error") || scan["document"]["number"].is_null() ||
-      scan["holder"]["birth_date"].is_null())
-    return triage;
+  if (scan.contains("error")) return triage;
+  triage.findings = findings_in(scan);
+  if (scan["document"]["number"].is_null() || scan["holder"]["birth_date"].is_null()) return triage;
   const auto [first, is_new] = first_file_of_.emplace(
       text_of(scan["document"]["number"]) + '\n' + text_of(scan["holder"]["birth_date"]),
       text_of(scan["file"]));

@@ -1,8 +1,7 @@
 #include "server/cli/with_service.h"
 
-#include <iostream>
-
 #include "server/cli/allocator.h"
+#include "server/cli/terminal.h"
 #include "server/service/service.h"
 #include "server/service/store_failure.h"
 #include "server/telemetry/log.h"
@@ -23,11 +22,6 @@ void report_sweep(const storage::Result<int>& result) {
 }
 
 }  // namespace
-
-int fail(const std::string& message) {
-  std::cerr << "idlens: " << message << '\n';
-  return EXIT_FAILURE;
-}
 
 int with_service(const ServerOptions& options, const std::function<int(Service&)>& body) {
   keep_freed_memory();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
 #include "server/cli/commands.h"
 
@@ -12,8 +11,5 @@ struct Service;
 
 /// Opens the store, starts the workers and the sweeper, and gives the exit status of `body`.
 int with_service(const ServerOptions& options, const std::function<int(Service&)>& body);
-
-/// Says why on standard error, and gives the exit status of a failure.
-int fail(const std::string& message);
 
 }  // namespace idlens::server

@@ -17,6 +17,14 @@ import {
 
 const ZONE = "P<UTOVARNELL<<ODILE<MARGIT<<<<<<<<<<<<<<<<<<\nQ47T209184UTO8103170F3108099KX55120<<<<<<<48";
 
+function rowsOf(csv) {
+  const lines = new TextDecoder("utf8", { fatal: true }).decode(csv).split("\r\n");
+  assert.equal(lines.pop(), "");
+  const [names, ...rows] = lines.map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/));
+  for (const row of rows) assert.equal(row.length, names.length);
+  return rows.map((row) => Object.fromEntries(names.map((name, i) => [name, row[i]])));
+}
+
 test("scan --json answers in the order given, whichever file finishes first, and stores nothing", () => {
   const home = temporaryFolder();
   const samples = [largePassport, noDocument, idCard, passport];
@@ -78,16 +86,8 @@ test("scan --csv has a row for each file, and no name is a formula or breaks the
   assert.equal(status, 1);
   assert.deepEqual([...stdout.subarray(0, 3)], [0xef, 0xbb, 0xbf]);
 
-  const lines = new TextDecoder("utf8", { fatal: true }).decode(stdout).split("\r\n");
-  assert.equal(lines.pop(), "");
-  const [names, ...rows] = lines.map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/));
-  assert.deepEqual(
-    rows.map((row) => row.length),
-    Array(5).fill(names.length),
-  );
-  const [whole, cut, , , empty] = rows.map((row) =>
-    Object.fromEntries(names.map((name, i) => [name, row[i]])),
-  );
+  const [whole, cut, , , empty, ...more] = rowsOf(stdout);
+  assert.deepEqual(more, []);
   assert.deepEqual(
     [whole.file, whole.mrz_status, whole.surname, whole.document_number, whole.birth_date, whole.error],
     ["'=1+1 é.jpg", "passed", passport.surname, "Q47T20918", "1981-03-17", ""],
@@ -100,6 +100,44 @@ test("scan --csv has a row for each file, and no name is a formula or breaks the
   assert.deepEqual(
     [empty.file, empty.status, empty.error],
     ["./x\ufffd", "damaged_image", "The file is empty."],
+  );
+});
+
+test("scan --csv reads a card's two sides together, wherever they lie", () => {
+  const cwd = temporaryFolder();
+  const card = (side) => join(repository, `fixtures/print/card-${side}.jpg`);
+  copyFileSync(card("front"), join(cwd, "1.jpg"));
+  copyFileSync(idCard.path, join(cwd, "2.png"));
+  copyFileSync(card("back"), join(cwd, "10.jpg"));
+  const rows = rowsOf(spawnSync(binary, ["scan", "--csv", "."], { cwd }).stdout);
+  const whole = ["passed", "PEÑALVER", '"CALLE DEL OLMO 14, PUERTO ALBA"'];
+  assert.deepEqual(
+    rows.map((row) => [
+      row.file,
+      row.other_side,
+      row.same_document_as,
+      row.mrz_status,
+      row.surname,
+      row.address,
+    ]),
+    [
+      ["./1.jpg", "./10.jpg", "", ...whole],
+      ["./2.png", "", "", "passed", idCard.surname, ""],
+      ["./10.jpg", "./1.jpg", "./1.jpg", ...whole],
+    ],
+  );
+  assert.equal(rows[0].why, "The document is marked as a specimen.");
+});
+
+test("a folder whose name is in square brackets is not taken for another", () => {
+  const cwd = temporaryFolder();
+  for (const name of ["[2027]", "2027"]) {
+    mkdirSync(join(cwd, name));
+    writeFileSync(join(cwd, name, "a.jpg"), "");
+  }
+  assert.equal(
+    JSON.parse(spawnSync(binary, ["scan", "--json", "[2027]"], { cwd }).stdout).file,
+    "./[2027]/a.jpg",
   );
 });
 
