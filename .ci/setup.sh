@@ -10,7 +10,7 @@ program_packages=(
   iso-codes libutf8proc-dev
   # ocr/
   libexif-dev libhwy-dev libjpeg62-turbo-dev libleptonica-dev libopencv-core-dev libopencv-imgproc-dev
-  libheif-dev libpng-dev libtiff-dev libwebp-dev libzxing-dev
+  libde265-dev libpng-dev libqpdf-dev libtiff-dev libwebp-dev libzxing-dev
   libturbojpeg0-dev opencv-data poppler-utils libtesseract-dev tesseract-ocr tesseract-ocr-script-latn
   # storage/
   libpq-dev libsodium-dev libsqlite3-dev

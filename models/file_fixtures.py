@@ -61,6 +61,7 @@ def write_formats() -> None:
     grey = _zone(PASSPORT, 9, 70)
     colour = ImageOps.colorize(grey, "navy", "lightyellow")
     ink = Image.merge("LA", (Image.new("L", grey.size), ImageOps.invert(grey)))
+    veiled = Image.merge("RGBA", (grey, grey, grey, Image.new("L", grey.size, 235)))
     deep = Image.fromarray(np.asarray(grey).astype(np.uint16) * 257)
     files: dict[str, tuple[Image.Image, Row]] = {
         "grey.png": (grey, {}),
@@ -84,6 +85,7 @@ def write_formats() -> None:
         "cmyk.tif": (colour.convert("CMYK"), {"compression": "tiff_adobe_deflate"}),
         "lzw.tif": (colour, {"compression": "tiff_lzw"}),
         "16-bit.tif": (deep, {"compression": "tiff_adobe_deflate"}),
+        "translucent.tif": (veiled, {"compression": "tiff_adobe_deflate"}),
         "transparent.tif": (ink.convert("RGBA"), {"compression": "tiff_adobe_deflate"}),
     }
     turn = Image.Transpose
@@ -191,6 +193,7 @@ def write_pages() -> None:
         _save_pages(folder / f"last-of-20.{suffix}", [blank] * 19 + [zone], **options)
         _save_pages(folder / f"21-blank.{suffix}", [blank] * 21, **options)
         _save_pages(folder / f"2-blank.{suffix}", [blank] * 2, **options)
+    _save_pages(folder / "20-scans.pdf", [blank.convert("L")] * 20)
     _save_pages(
         folder / "300-megapixels.tif",
         [Image.new("1", (100_000, 1000))] * 3,

@@ -12,16 +12,20 @@ add_library(idlens_ocr STATIC
   decode/child_process.cpp
   decode/decode_image.cpp
   decode/decode_memory.cpp
-  decode/pixels.cpp
   decode/heic.cpp
   decode/heic_items.cpp
-  decode/heic_sizes.cpp
+  decode/hevc_picture.cpp
+  decode/hevc_units.cpp
   decode/jpeg.cpp
   decode/orientation.cpp
   decode/pdf.cpp
   decode/pdf_resolution.cpp
+  decode/pdf_scans.cpp
+  decode/pixels.cpp
   decode/png.cpp
+  decode/poppler.cpp
   decode/tiff.cpp
+  decode/time_allowance.cpp
   decode/webp.cpp
   net/contrast.cpp
   net/convolution.cpp

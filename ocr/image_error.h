@@ -19,7 +19,7 @@ struct ImageError {
     kTooManyBytes,
     kTooManyPixels,
     kTooManyPages,
-    kTooComplex,  ///< A PDF that takes too much time or memory to draw.
+    kTooComplex,  ///< It would take too much time or memory to decode.
     kUnknownFormat,
     kLocked,
     kNoPdfTools,

@@ -1,6 +1,6 @@
 # What ocr/ links. The installed CMake package reads this file too.
 pkg_check_modules(IDLENS_CODECS REQUIRED IMPORTED_TARGET
-  libjpeg libturbojpeg libpng libwebp libwebpdemux libheif libtiff-4 lept libexif)
+  libjpeg libturbojpeg libpng libwebp libwebpdemux libde265 libqpdf libtiff-4 lept libexif)
 pkg_check_modules(IDLENS_HIGHWAY REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(IDLENS_TEXT REQUIRED IMPORTED_TARGET libutf8proc tesseract)
 pkg_check_modules(IDLENS_ZXING REQUIRED IMPORTED_TARGET zxing)

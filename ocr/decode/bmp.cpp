@@ -48,7 +48,7 @@ DecodedImage from_palette(Bytes file, cv::Size size, Detail detail) {
   [[maybe_unused]] static const bool silenced = (leptSetStderrHandler([](const char* /*message*/) {}), true);
   constexpr int kBandPixels = 1 << 18;
   const bool in_colour = detail == Detail::kColour;
-  DecodedImage image = blank_image(size, detail, make_room(size, detail, {2.0 * file.size()}));
+  DecodedImage image = blank_image(size, detail, {2.0 * file.size()});
   const OwnedPix stored = checked(pixReadMemBmp(file.data(), file.size()));
   require_intact(cv::Size(pixGetWidth(stored.get()), pixGetHeight(stored.get())) == size);
   RowWriter writer(image);
@@ -90,7 +90,7 @@ bool is_plain_grey(Bytes file, const Header& header) {
 }
 
 DecodedImage from_grey(const cv::Mat& rows, const Header& header, Detail detail) {
-  DecodedImage image = blank_image(rows.size(), detail, make_room(rows.size(), detail, {}));
+  DecodedImage image = blank_image(rows.size(), detail);
   RowWriter writer(image);
   for (int y = 0; y < rows.rows; ++y) writer.add(rows.row(header.height > 0 ? rows.rows - 1 - y : y));
   return image;
@@ -111,8 +111,7 @@ std::pair<int, int> conversions_for(const Header& header) {
 DecodedImage from_colours(Bytes file, const Header& header, Detail detail) {
   const auto [to_grey, to_rgb] = conversions_for(header);
   const cv::Mat colours = stored_rows(file, header);
-  DecodedImage image =
-      blank_image(colours.size(), detail, make_room(colours.size(), detail, {3.0 * colours.total()}));
+  DecodedImage image = blank_image(colours.size(), detail, {3.0 * colours.total()});
   cv::Mat pixels;
   cv::cvtColor(colours, pixels, detail == Detail::kColour ? to_rgb : to_grey);
   // Otherwise the fourth byte of a pixel is unused, and often zero.

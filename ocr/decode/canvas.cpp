@@ -18,7 +18,7 @@ cv::Size reduced(cv::Size size, int reduction) {
 
 }  // namespace
 
-Room make_room(cv::Size stored, Detail detail, DecoderBytes decoder, int reduction) {
+DecodedImage blank_image(cv::Size stored, Detail detail, DecoderBytes decoder, int reduction) {
   const bool in_colour = detail == Detail::kColour;
   for (; reduction <= (in_colour ? 8 : 2); reduction *= 2) {
     const std::int64_t pixels = reduced(stored, reduction).area();
@@ -26,17 +26,15 @@ Room make_room(cv::Size stored, Detail detail, DecoderBytes decoder, int reducti
     const auto theirs = static_cast<std::int64_t>(decoder.fixed + decoder.per_pixel * pixels +
                                                   kRowBytesPerColumn * stored.width);
     const std::int64_t bytes = std::max(ours + theirs, bytes_to_read(ours));
-    if (bytes <= most_decode_bytes()) return {reduction, std::make_shared<MemoryLease>(bytes)};
+    if (bytes > most_decode_bytes()) continue;
+    auto lease = std::make_shared<MemoryLease>(bytes);
+    return {blank_pixels(reduced(stored, reduction), detail), 1, cv::Size2f(reduction, reduction), stored,
+            std::move(lease)};
   }
   throw DecodeFailure(
       ImageError::Code::kTooComplex,
       "is over the limit of " + std::to_string(most_decode_bytes() >> 20) +
           " MiB of memory to decode. Send it with fewer pixels, or as a PNG or a baseline JPEG.");
-}
-
-DecodedImage blank_image(cv::Size stored, Detail detail, Room room) {
-  return {blank_pixels(reduced(stored, room.reduction), detail), 1,
-          cv::Size2f(room.reduction, room.reduction), stored, std::move(room.lease)};
 }
 
 RowWriter::RowWriter(const DecodedImage& image) : image_(image) {

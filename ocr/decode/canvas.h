@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 
 #include "ocr/decode/decode_image.h"
 
@@ -14,20 +13,12 @@ struct DecoderBytes {
   double per_pixel = 0;  ///< Of the picture as it is reduced.
 };
 
-struct Room {
-  int reduction;
-  std::shared_ptr<MemoryLease> lease;
-};
-
 /// With the smaller copies that reading makes.
 inline std::int64_t bytes_to_read(std::int64_t pixel_bytes) { return pixel_bytes + pixel_bytes / 2; }
 
-/// Waits for the memory to decode and read a picture. One that is too large is reduced further than
-/// `reduction`, and a DecodeFailure is thrown when that does not help.
-Room make_room(cv::Size stored, Detail detail, DecoderBytes decoder, int reduction = 1);
-
-/// With no values yet.
-DecodedImage blank_image(cv::Size stored, Detail detail, Room room);
+/// Waits for the memory to decode and read a picture, and gives pixels with no values yet. A picture that is
+/// too large is reduced further than `reduction`, and a DecodeFailure is thrown when that does not help.
+DecodedImage blank_image(cv::Size stored, Detail detail, DecoderBytes decoder = {}, int reduction = 1);
 
 /// Fills an image from the top, so that the picture need never exist at its stored size.
 class RowWriter {

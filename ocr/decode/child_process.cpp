@@ -28,16 +28,17 @@ void check(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
+std::chrono::microseconds duration_of(timeval time) {
+  return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+}
+
 /// A process whose standard input and output are one socket: unlike a pipe, it can be written without
 /// raising SIGPIPE. It is killed unless it has been waited for.
 class Child {
  public:
   Child() { check(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets_.data()) == 0); }
   ~Child() {
-    if (id_ > 0) {
-      ::kill(id_, SIGKILL);
-      wait();
-    }
+    if (id_ > 0) stop(Ending::kStopped);
     for (const int socket : sockets_) {
       if (socket >= 0) ::close(socket);
     }
@@ -94,12 +95,20 @@ class Child {
     return (resident - shared) * ::getpagesize();
   }
 
-  Ending wait() {
+  ChildResult wait(std::string output) {
     int status = 0;
-    while (::waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+    rusage usage{};
+    while (::wait4(id_, &status, 0, &usage) < 0 && errno == EINTR) continue;
     id_ = 0;
-    if (WIFSIGNALED(status)) return Ending::kStopped;
-    return WEXITSTATUS(status) == 0 ? Ending::kSucceeded : Ending::kFailed;
+    const Ending ending = WIFSIGNALED(status)        ? Ending::kStopped
+                          : WEXITSTATUS(status) == 0 ? Ending::kSucceeded
+                                                     : Ending::kFailed;
+    return {ending, std::move(output), duration_of(usage.ru_utime) + duration_of(usage.ru_stime)};
+  }
+
+  ChildResult stop(Ending reason) {
+    ::kill(id_, SIGKILL);
+    return {reason, {}, wait({}).processor_time};
   }
 
  private:
@@ -134,7 +143,7 @@ ChildResult run_child(std::vector<std::string> command, std::string_view input, 
     pollfd events{child.socket(), static_cast<short>(input.empty() ? POLLIN : POLLIN | POLLOUT)};
     ::poll(&events, 1, kWatchInterval.count());
     if (steady_clock::now() >= next_watch) {
-      if (child.resident_bytes() > limits.resident_bytes) return {Ending::kOutgrown};
+      if (child.resident_bytes() > limits.resident_bytes) return child.stop(Ending::kOutgrown);
       next_watch = steady_clock::now() + kWatchInterval;
     }
 
@@ -142,10 +151,10 @@ ChildResult run_child(std::vector<std::string> command, std::string_view input, 
     if (count > 0) {
       output.append(block.data(), count);
     } else if (count == 0 || errno != EAGAIN) {
-      return {child.wait(), std::move(output)};
+      return child.wait(std::move(output));
     }
   }
-  return {Ending::kStopped};
+  return child.stop(Ending::kStopped);
 }
 
 }  // namespace idlens::ocr

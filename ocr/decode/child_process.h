@@ -29,6 +29,7 @@ struct ChildResult {
   };
   Ending ending;
   std::string output;
+  std::chrono::microseconds processor_time{};
 };
 
 /// Finds the program on PATH and runs it with no shell, no environment and none of our descriptors. The

@@ -30,6 +30,12 @@ inline void require_known_kind(bool known) {
                       "has a compression or kind of pixel that is not read. Save it as PNG or JPEG.");
 }
 
+inline void require_within_means(bool within) {
+  if (within) return;
+  throw DecodeFailure(ImageError::Code::kTooComplex,
+                      "could not be drawn within the limits on time and memory. Send it as a JPEG or PNG.");
+}
+
 inline void require_allowed_size(std::int64_t width, std::int64_t height,
                                  std::int64_t most_pixels = kMaxImagePixels) {
   require_intact(width > 0 && height > 0);

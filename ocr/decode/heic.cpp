@@ -1,107 +1,177 @@
-#include <libheif/heif.h>
-
+// A row of tiles at a time, so that a phone's photo exists whole only as the pixels that were asked for.
 #include <algorithm>
-#include <memory>
-#include <opencv2/core.hpp>
 #include <opencv2/imgproc.hpp>
+#include <optional>
 
+#include "ocr/decode/big_endian.h"
 #include "ocr/decode/canvas.h"
-#include "ocr/decode/codecs.h"
-#include "ocr/decode/heic_sizes.h"
+#include "ocr/decode/hevc_picture.h"
+#include "ocr/decode/hevc_units.h"
+#include "ocr/decode/orientation.h"
+#include "ocr/decode/pixels.h"
 
 namespace idlens::ocr {
 namespace {
 
-void require_ok(const heif_error& error) { require_intact(error.code == heif_error_Ok); }
+using namespace std::chrono_literals;
 
-/// It borrows the image's memory.
-struct Plane {
-  cv::Mat values;
-  double to_eight_bits;
+constexpr int kBandRows = 64;
+
+/// About five times what a photo takes.
+TimeAllowance time_for(Bytes file, cv::Size size) {
+  return TimeAllowance(2s + 0.1s * (size.area() / 1e6) + 0.5s * (static_cast<double>(file.size()) / 1e6));
+}
+
+/// The file's word goes before the coded picture's own.
+std::optional<ColourCoding> stated_coding(const HeicItem& picture) {
+  for (auto [type, content] : picture.properties) {
+    if (type != "colr" || !content.starts_with("nclx")) continue;
+    take_bytes(content, 8);
+    return ColourCoding{static_cast<int>(take_number(content, 2)), take_number(content, 1) >= 0x80};
+  }
+  return std::nullopt;
+}
+
+/// A picture in one piece is a grid of one tile.
+class Grid {
+ public:
+  Grid(const HeicItems& items, const HeicItem& picture) : size(picture.size()) {
+    if (picture.type != "grid") {
+      tiles_.push_back(&picture);
+    } else {
+      const std::string data = picture.data();
+      std::string_view rest = data;
+      const std::uint64_t side_bytes = (take_number(rest, 2) & 1) != 0 ? 4 : 2;
+      const std::uint64_t rows = take_number(rest, 1) + 1;
+      columns_ = static_cast<int>(take_number(rest, 1)) + 1;
+      require_intact(picture.tiles.size() == rows * columns_ &&
+                     std::cmp_equal(take_number(rest, side_bytes), size.width) &&
+                     std::cmp_equal(take_number(rest, side_bytes), size.height));
+      for (const std::uint64_t id : picture.tiles) tiles_.push_back(&items.at(id));
+    }
+    for (const HeicItem* tile : tiles_) require_known_kind(tile->type == "hvc1");
+    tile_ = tiles_.front()->size();
+    coding = stated_coding(*tiles_.front());
+    if (!coding) coding = stated_coding(picture);
+    require_intact(std::int64_t{tile_.width} * columns_ >= size.width &&
+                   tile_.height * std::ssize(tiles_) / columns_ >= size.height);
+  }
+
+  /// With a band of the picture, and the copies that colour needs of it.
+  [[nodiscard]] double decoder_bytes() const {
+    double most = 0;
+    for (const HeicItem* tile : tiles_) most = std::max(most, hevc_decoder_bytes(*tile));
+    return most * columns_ + 9.0 * std::min(kBandRows, size.height) * size.width;
+  }
+
+  /// Gives bands of grey or RGB from the top down, each with its first row's number.
+  template <typename Take>
+  void decode(Detail detail, TimeAllowance& time, Take take) const {
+    const cv::Mat whole_band = blank_pixels({size.width, std::min(kBandRows, size.height)}, detail);
+    for (int top = 0, first = 0; top < size.height; top += tile_.height, first += columns_) {
+      std::vector<HevcPicture> row;
+      for (int left = 0; left < size.width; left += tile_.width)
+        row.emplace_back(*tiles_[first + row.size()], time);
+      const int height = std::min(tile_.height, size.height - top);
+      for (int y = 0; y < height; y += kBandRows) {
+        const cv::Mat band = whole_band.rowRange(0, std::min(kBandRows, height - y));
+        for (int left = 0; const HevcPicture& tile : row) {
+          const cv::Range columns(left, std::min(left + tile_.width, size.width));
+          tile.copy_rows(y, coding.value_or(tile.coding()), band.colRange(columns));
+          left = columns.end;
+        }
+        take(band, top + y);
+      }
+    }
+  }
+
+  cv::Size size;
+  std::optional<ColourCoding> coding;
+
+ private:
+  std::vector<const HeicItem*> tiles_;
+  cv::Size tile_;
+  int columns_ = 1;
 };
 
-Plane plane_of(heif_image* image, heif_channel channel) {
-  int stride = 0;
-  std::uint8_t* data = heif_image_get_plane(image, channel, &stride);
-  require_intact(data != nullptr);
-  const int bits = heif_image_get_bits_per_pixel_range(image, channel);
-  return {cv::Mat(heif_image_get_height(image, channel), heif_image_get_width(image, channel),
-                  bits > 8 ? CV_16U : CV_8U, data, stride),
-          255.0 / ((1 << bits) - 1)};
+std::optional<Grid> opacity_of(const HeicItems& items, const HeicItem& picture) {
+  for (const std::uint64_t id : picture.maps) {
+    const std::string_view kind = items.at(id).property("auxC");
+    for (const char* name : {"urn:mpeg:hevc:2015:auxid:1", "urn:mpeg:mpegB:cicp:systems:auxiliary:alpha"}) {
+      if (kind.find(name) != std::string_view::npos) return Grid(items, items.at(id));
+    }
+  }
+  return std::nullopt;
 }
 
-DecodedImage pixels_of(heif_image* decoded, Detail detail, Room room) {
-  std::vector<Plane> planes{plane_of(decoded, heif_channel_R), plane_of(decoded, heif_channel_G),
-                            plane_of(decoded, heif_channel_B)};
-  const cv::Size size = planes.front().values.size();
-  require_allowed_size(size.width, size.height);
-  require_intact(planes[1].values.size() == size && planes[2].values.size() == size);
-  if (heif_image_has_channel(decoded, heif_channel_Alpha) != 0) {
-    cv::Mat& alpha = planes.emplace_back(plane_of(decoded, heif_channel_Alpha)).values;
-    if (alpha.size() != size) cv::resize(alpha, alpha, size);
-  }
-  DecodedImage image = blank_image(size, detail, std::move(room));
-  RowWriter writer(image);
-  std::vector<cv::Mat> rows(planes.size());
-  cv::Mat colours;
-  for (int y = 0; y < size.height; ++y) {
-    for (std::size_t i = 0; i < planes.size(); ++i)
-      planes[i].values.row(y).convertTo(rows[i], CV_8U, planes[i].to_eight_bits);
-    cv::merge(rows, colours);
-    writer.add(colours);
-  }
-  return image;
-}
+/// The part of the picture that is shown, and how it is turned. EXIF's orientation is not added to this.
+struct View {
+  cv::Rect part;
+  int orientation = 1;
 
-/// Planes of RGB for the whole, and the video decoder's own for what is coded as one picture: the whole, or
-/// in a grid a tile. A grid may be as large as a square on the stated length, so a narrow one counts as wide.
-DecoderBytes decoder_bytes(Bytes file, const heif_image_handle* picture, const std::vector<cv::Size>& sizes,
-                           double length) {
-  const double whole = std::max<double>(sizes.front().area(), length * length / 2);
-  const bool is_grid = as_text(file).find(std::string_view("\0\0grid", 6)) != std::string_view::npos;
-  // A phone adds maps of depth and gain, of a quarter of the size, which are not decoded.
-  const auto tile =
-      std::ranges::find_if(sizes, [&](cv::Size size) { return size.area() < sizes.front().area() / 16; });
-  const double coded = is_grid && tile != sizes.end() ? tile->area() : sizes.front().area();
-  const int planes = heif_image_handle_has_alpha_channel(picture) != 0 ? 4 : 3;
-  const int sample = heif_image_handle_get_luma_bits_per_pixel(picture) > 8 ? 2 : 1;
-  return {sample * (planes * whole + 4 * coded)};
+  /// The box gives a size, and an offset from the centre, as fractions and in the picture as turned so far.
+  void crop(std::string_view box) {
+    const auto take_fraction = [&] {
+      const auto numerator = static_cast<std::int32_t>(take_number(box, 4));
+      const auto denominator = static_cast<double>(take_number(box, 4));
+      require_intact(denominator > 0);
+      return std::clamp<double>(numerator / denominator, -kMaxImagePixels, kMaxImagePixels);
+    };
+    cv::Size2d size{take_fraction(), take_fraction()};
+    const Point shown{static_cast<float>(take_fraction()), static_cast<float>(take_fraction())};
+    const Point offset = to_upright(shown, {}, inverse_of(orientation));
+    if (orientation >= 5) std::swap(size.width, size.height);
+    const auto start = [](double spare, double shift) { return cvFloor(std::max(0.0, spare / 2 + shift)); };
+    const cv::Point corner(start(part.width - size.width, offset.x),
+                           start(part.height - size.height, offset.y));
+    part &= cv::Rect(part.tl() + corner, cv::Size(size));
+    require_intact(!part.empty());
+  }
+};
+
+View view_of(const HeicItem& picture) {
+  // As EXIF orientations: turns by quarters against the clock, and mirrors that swap top or left.
+  constexpr int kTurns[] = {1, 8, 3, 6};
+  constexpr int kMirrors[] = {4, 2};
+  View view{{{}, picture.size()}};
+  for (auto [type, content] : picture.properties) {
+    if (type == "clap") view.crop(content);
+    if (type == "irot") view.orientation = followed_by(view.orientation, kTurns[take_number(content, 1) & 3]);
+    if (type == "imir")
+      view.orientation = followed_by(view.orientation, kMirrors[take_number(content, 1) & 1]);
+  }
+  return view;
 }
 
 }  // namespace
 
 DecodedImage decode_heic(Bytes file, Detail detail) {
-  const std::vector<cv::Size> sizes = stated_heic_sizes(file);
-  // libheif would otherwise register its codecs on first use, in whichever threads come at once.
-  [[maybe_unused]] static const heif_error initialised = heif_init(nullptr);
-  const std::unique_ptr<heif_context, decltype(&heif_context_free)> context(heif_context_alloc(),
-                                                                            heif_context_free);
-  heif_context_set_max_decoding_threads(context.get(), 0);
-  const heif_error read =
-      heif_context_read_from_memory_without_copy(context.get(), file.data(), file.size(), nullptr);
-  if (read.subcode == heif_suberror_Security_limit_exceeded) {
-    throw DecodeFailure(ImageError::Code::kTooComplex,
-                        "is over the limit of libheif on its parts. Send it as a JPEG.");
+  const HeicItems items = read_heic_items(as_text(file));
+  const HeicItem& picture = items.at(items.primary);
+  const Grid grid(items, picture);
+  std::optional<Grid> opacity = opacity_of(items, picture);
+  const View view = view_of(picture);
+  double bytes = grid.decoder_bytes();
+  if (opacity) bytes = std::max(bytes, opacity->decoder_bytes()) + opacity->size.area() + grid.size.area();
+  DecodedImage image = blank_image(view.part.size(), detail, {bytes});
+  image.orientation = view.orientation;
+
+  TimeAllowance time = time_for(file, grid.size);
+  cv::Mat1b alpha;
+  if (opacity) {
+    opacity->coding = {.is_full_range = true};
+    alpha.create(opacity->size);
+    opacity->decode(Detail::kFull, time,
+                    [&](const cv::Mat& band, int top) { band.copyTo(alpha.rowRange(top, top + band.rows)); });
+    cv::resize(alpha, alpha, grid.size);
   }
-  require_ok(read);
-
-  heif_image_handle* primary = nullptr;
-  require_ok(heif_context_get_primary_image_handle(context.get(), &primary));
-  const std::unique_ptr<heif_image_handle, decltype(&heif_image_handle_release)> handle(
-      primary, heif_image_handle_release);
-  int length = 0;
-  for (const cv::Size size : sizes) length = std::max({length, size.width, size.height});
-  // A grid has a size of its own, which libheif holds to this limit and not to the stated one.
-  // Debian's also holds a picture's coded size to it, which is in whole blocks.
-  heif_context_set_maximum_image_size_limit(context.get(), length + kLargestHeicBlock);
-  Room room = make_room(sizes.front(), detail, decoder_bytes(file, primary, sizes, length));
-
-  // libheif applies the file's own rotation, so EXIF's is not added. It makes planes of RGB whatever
-  // is asked for, and is slow to turn them into anything else.
-  heif_image* decoded = nullptr;
-  require_ok(heif_decode_image(primary, &decoded, heif_colorspace_RGB, heif_chroma_444, nullptr));
-  const std::unique_ptr<heif_image, decltype(&heif_image_release)> owner(decoded, heif_image_release);
-  return pixels_of(decoded, detail, std::move(room));
+  RowWriter writer(image);
+  grid.decode(detail, time, [&](const cv::Mat& band, int top) {
+    if (opacity) lay_over_white(band, alpha[top], alpha.step, 1);
+    const cv::Rect shown = (view.part - cv::Point(0, top)) & cv::Rect({}, band.size());
+    if (!shown.empty()) writer.add(band(shown));
+  });
+  return image;
 }
 
 }  // namespace idlens::ocr

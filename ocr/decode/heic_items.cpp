@@ -3,19 +3,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "ocr/decode/codecs.h"
+#include "ocr/decode/big_endian.h"
 
 namespace idlens::ocr {
 namespace {
 
 /// Of any one list. A phone's photo has a few hundred entries.
 constexpr std::size_t kMostEntries = 1 << 16;
+/// Properties and extents, which are searched again for every tile that names the item.
+constexpr std::size_t kMostForItem = 256;
 
-struct Box {
-  std::string_view type;
-  std::string_view content;
-};
-using Boxes = std::vector<Box>;
+using Boxes = std::vector<HeicBox>;
 
 std::string_view after(std::string_view bytes, std::uint64_t offset) {
   return bytes.substr(std::min<std::uint64_t>(offset, bytes.size()));
@@ -39,10 +37,9 @@ Boxes boxes_in(std::string_view bytes) {
   return boxes;
 }
 
-/// Empty when there is none. Of two, nothing tells which libheif would take.
-std::string_view only(const Boxes& boxes, std::string_view type) {
-  require_intact(std::ranges::count(boxes, type, &Box::type) <= 1);
-  const auto found = std::ranges::find(boxes, type, &Box::type);
+/// Empty when there is none.
+std::string_view first(const Boxes& boxes, std::string_view type) {
+  const auto found = std::ranges::find(boxes, type, &HeicBox::type);
   return found == boxes.end() ? "" : found->content;
 }
 
@@ -56,23 +53,18 @@ std::uint64_t take_id(std::string_view& box, std::uint64_t version) {
 class ItemReader {
  public:
   HeicItems read(std::string_view file) && {
-    const Boxes meta = boxes_in(after(only(boxes_in(file), "meta"), 4));
-    std::string_view primary = only(meta, "pitm");
+    const Boxes meta = boxes_in(after(first(boxes_in(file), "meta"), 4));
+    std::string_view primary = first(meta, "pitm");
     const std::uint64_t version = take_version(primary);
     items_.primary = take_id(primary, version);
-    add_extents(only(meta, "iloc"), file, only(meta, "idat"));
-    if (const std::string_view references = only(meta, "iref"); !references.empty()) add_parts(references);
+    add_types(first(meta, "iinf"));
+    add_extents(first(meta, "iloc"), file, first(meta, "idat"));
+    if (const std::string_view references = first(meta, "iref"); !references.empty()) add_parts(references);
 
-    const Boxes property_boxes = boxes_in(only(meta, "iprp"));
-    const Boxes properties = boxes_in(only(property_boxes, "ipco"));
+    const Boxes property_boxes = boxes_in(first(meta, "iprp"));
+    const Boxes properties = boxes_in(first(property_boxes, "ipco"));
     for (const auto& [type, content] : property_boxes) {
-      if (type == "ipma") add_configurations(content, properties);
-    }
-    for (auto [type, content] : properties) {
-      if (type != "ispe") continue;
-      take_version(content);
-      const auto width = static_cast<std::int64_t>(take_number(content, 4));
-      items_.sizes.emplace_back(width, static_cast<std::int64_t>(take_number(content, 4)));
+      if (type == "ipma") add_properties(content, properties);
     }
     return std::move(items_);
   }
@@ -80,20 +72,27 @@ class ItemReader {
  private:
   /// To add one entry to.
   HeicItem& item(std::uint64_t id) {
-    require_intact(++entries_ <= kMostEntries);
-    return items_.by_id[id];
+    HeicItem& found = items_.by_id[id];
+    require_intact(++entries_ <= kMostEntries &&
+                   found.properties.size() + found.extents.size() < kMostForItem);
+    return found;
+  }
+
+  void add_types(std::string_view list) {
+    take_id(list, take_version(list));  // Their count.
+    for (auto [type, entry] : boxes_in(list)) {
+      const std::uint64_t version = type == "infe" ? take_version(entry) : 0;
+      if (version < 2) continue;
+      const std::uint64_t id = take_id(entry, version - 2);
+      take_bytes(entry, 2);
+      item(id).type = take_bytes(entry, 4);
+    }
   }
 
   void add_extents(std::string_view list, std::string_view file, std::string_view inline_data) {
     const std::uint64_t version = take_version(list);
     const std::uint64_t sizes = take_number(list, 2);
-    // Versions of libheif differ over any other layout.
-    require_intact(version <= 2 && (version == 0 || (sizes & 15) == 0));
-    const auto take_field = [&](int shift) {
-      const std::uint64_t size = sizes >> shift & 15;
-      require_intact(size == 0 || size == 4 || size == 8);
-      return take_number(list, size);
-    };
+    const auto take_field = [&](int shift) { return take_number(list, sizes >> shift & 15); };
     const std::size_t id_bytes = version < 2 ? 2 : 4;
     for (std::uint64_t count = take_number(list, id_bytes); count > 0; --count) {
       const std::uint64_t id = take_number(list, id_bytes);
@@ -102,8 +101,10 @@ class ItemReader {
       take_bytes(list, 2);
       const std::uint64_t base = take_field(4);
       for (std::uint64_t extents = take_number(list, 2); extents > 0; --extents) {
+        if (version > 0) take_field(0);
         const std::string_view start = after(is_inline ? inline_data : file, base + take_field(12));
-        item(id).extents.push_back(start.substr(0, take_field(8)));
+        const std::uint64_t length = take_field(8);
+        item(id).extents.push_back(length == 0 ? start : start.substr(0, length));
       }
     }
   }
@@ -116,20 +117,20 @@ class ItemReader {
       for (std::uint64_t count = take_number(list, 2); count > 0; --count) {
         const std::uint64_t to = take_id(list, version);
         // A picture names its tiles, but a map names its picture.
-        item(type == "dimg" ? from : to).parts.push_back(type == "dimg" ? to : from);
+        if (type == "dimg") item(from).tiles.push_back(to);
+        if (type == "auxl") item(to).maps.push_back(from);
       }
     }
   }
 
-  void add_configurations(std::string_view list, const Boxes& properties) {
+  void add_properties(std::string_view list, const Boxes& properties) {
     const std::uint64_t version_and_flags = take_number(list, 4);
     const bool is_wide = (version_and_flags & 1) != 0;
     for (std::uint64_t count = take_number(list, 4); count > 0; --count) {
       const std::uint64_t id = take_id(list, version_and_flags >> 24);
       for (std::uint64_t links = take_number(list, 1); links > 0; --links) {
         const std::uint64_t number = is_wide ? take_number(list, 2) & 0x7FFF : take_number(list, 1) & 0x7F;
-        if (number > 0 && number <= properties.size() && properties[number - 1].type == "hvcC")
-          item(id).configurations.push_back(properties[number - 1].content);
+        if (number > 0 && number <= properties.size()) item(id).properties.push_back(properties[number - 1]);
       }
     }
   }
@@ -142,15 +143,33 @@ class ItemReader {
 
 HeicItems read_heic_items(std::string_view file) { return ItemReader().read(file); }
 
-std::string_view take_bytes(std::string_view& bytes, std::uint64_t size) {
-  require_intact(size <= bytes.size());
-  return std::exchange(bytes, bytes.substr(size)).substr(0, size);
+std::string_view HeicItem::property(std::string_view property_type) const {
+  return first(properties, property_type);
 }
 
-std::uint64_t take_number(std::string_view& bytes, std::uint64_t size) {
-  std::uint64_t number = 0;
-  for (const unsigned char byte : take_bytes(bytes, size)) number = number << 8 | byte;
-  return number;
+cv::Size HeicItem::size() const {
+  std::string_view stated = property("ispe");
+  take_version(stated);
+  const auto width = static_cast<std::int64_t>(take_number(stated, 4));
+  const auto height = static_cast<std::int64_t>(take_number(stated, 4));
+  require_allowed_size(width, height);
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+std::string HeicItem::data() const {
+  std::string joined;
+  for (const std::string_view extent : extents) {
+    // Any number of extents may name the same bytes.
+    require_intact(joined.size() + extent.size() <= kMaxImageBytes);
+    joined += extent;
+  }
+  return joined;
+}
+
+const HeicItem& HeicItems::at(std::uint64_t id) const {
+  const auto found = by_id.find(id);
+  require_intact(found != by_id.end());
+  return found->second;
 }
 
 }  // namespace idlens::ocr

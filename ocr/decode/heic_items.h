@@ -1,34 +1,43 @@
-// How a HEIC file is put together (ISO/IEC 14496-12 and 23008-12), which libheif does not tell.
+// How a HEIC file is put together (ISO/IEC 14496-12 and 23008-12). Whatever finds the file damaged throws a
+// DecodeFailure.
 #pragma once
 
 #include <cstdint>
 #include <map>
 #include <opencv2/core/types.hpp>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace idlens::ocr {
 
+struct HeicBox {
+  std::string_view type;
+  std::string_view content;
+};
+
 /// It borrows the file's bytes.
 struct HeicItem {
-  std::vector<std::string_view> configurations;  ///< The video decoder's records.
-  std::vector<std::string_view> extents;         ///< Its data, in pieces.
-  std::vector<std::uint64_t> parts;              ///< Its tiles, and maps such as that of its opacity.
+  std::string_view type;                  ///< "hvc1" for a coded picture, "grid" for one made of tiles.
+  std::vector<HeicBox> properties;        ///< In the order that they apply.
+  std::vector<std::string_view> extents;  ///< Its data, in pieces.
+  std::vector<std::uint64_t> tiles;
+  std::vector<std::uint64_t> maps;  ///< Of its opacity, depth or gain.
+
+  /// The content of the first of that type; empty when there is none.
+  [[nodiscard]] std::string_view property(std::string_view property_type) const;
+  /// As stated, and within our limit.
+  [[nodiscard]] cv::Size size() const;
+  [[nodiscard]] std::string data() const;
 };
 
 struct HeicItems {
-  std::vector<cv::Size2l> sizes;  ///< All that the file states.
   std::uint64_t primary = 0;
   std::map<std::uint64_t, HeicItem> by_id;
+
+  [[nodiscard]] const HeicItem& at(std::uint64_t id) const;
 };
 
-/// Throws a DecodeFailure when the file is damaged.
 HeicItems read_heic_items(std::string_view file);
-
-/// Takes `size` bytes off the front, or throws a DecodeFailure.
-std::string_view take_bytes(std::string_view& bytes, std::uint64_t size);
-
-/// The same, as a number whose most significant byte comes first.
-std::uint64_t take_number(std::string_view& bytes, std::uint64_t size);
 
 }  // namespace idlens::ocr

@@ -96,10 +96,9 @@ DecodedImage decode_jpeg(Bytes file, Detail detail) {
   const bool has_inks = info.num_components == 4;
   info.out_color_space = has_inks ? JCS_CMYK : detail == Detail::kColour ? JCS_RGB : JCS_GRAYSCALE;
   const cv::Size stored_size(static_cast<int>(info.image_width), static_cast<int>(info.image_height));
-  const Room room =
-      make_room(stored_size, detail, {coefficient_bytes(info)}, reduction_for(detail, stored_size.area()));
-  info.scale_denom = room.reduction;
-  DecodedImage image = blank_image(stored_size, detail, room);
+  DecodedImage image =
+      blank_image(stored_size, detail, {coefficient_bytes(info)}, reduction_for(detail, stored_size.area()));
+  info.scale_denom = cvRound(image.reduction.width);
   if (!jpeg.exif.empty()) image.orientation = exif_orientation(jpeg.exif);
   const cv::Size size = image.pixels.size();
   const cv::Mat4b inks(1, size.width);

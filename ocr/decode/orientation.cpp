@@ -33,4 +33,13 @@ Point to_upright(Point stored, cv::Size stored_size, int orientation) {
   return {x, y};
 }
 
+int followed_by(int first, int second) {
+  constexpr Point kProbe{1, 2};
+  const Point moved = to_upright(to_upright(kProbe, {}, first), {}, second);
+  for (int both = 1;; ++both) {
+    const auto [x, y] = to_upright(kProbe, {}, both);
+    if (x == moved.x && y == moved.y) return both;
+  }
+}
+
 }  // namespace idlens::ocr

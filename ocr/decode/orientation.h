@@ -4,7 +4,7 @@
 #include <opencv2/core/types.hpp>
 
 #include "ocr/decode/decode_image.h"
-#include "ocr/reading.h"
+#include "ocr/quad.h"
 
 namespace idlens::ocr {
 
@@ -13,5 +13,10 @@ int exif_orientation(Bytes exif);
 
 /// Where a point of the stored pixels is in the image as displayed.
 Point to_upright(Point stored, cv::Size stored_size, int orientation);
+
+/// The one orientation that does what the two do in turn.
+int followed_by(int first, int second);
+
+inline int inverse_of(int orientation) { return orientation == 6 ? 8 : orientation == 8 ? 6 : orientation; }
 
 }  // namespace idlens::ocr

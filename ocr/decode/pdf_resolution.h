@@ -6,6 +6,7 @@
 
 namespace idlens::ocr {
 
+inline constexpr double kPointsPerInch = 72;
 /// The most pixels that a page is drawn with, before its sides are rounded up.
 inline constexpr double kMostPdfPagePixels = 36e6;
 

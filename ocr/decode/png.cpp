@@ -115,7 +115,7 @@ DecodedImage decode_png(Bytes file, Detail detail) {
   require_allowed_size(width, height);
 
   const cv::Size size(static_cast<int>(width), static_cast<int>(height));
-  DecodedImage image = blank_image(size, detail, make_room(size, detail, {}));
+  DecodedImage image = blank_image(size, detail);
   read_pixels(reader, image);
   // The EXIF chunk may follow the pixels.
   reader.errors.attempt([&] { png_read_end(reader.png, reader.info); });

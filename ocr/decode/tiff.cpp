@@ -107,6 +107,10 @@ void read_bands(TIFF* tiff, cv::Size size, RowWriter& writer) {
     const int rows = std::min(band.rows, size.height - top);
     reader.row_offset = top;
     require_intact(TIFFRGBAImageGet(&reader, band.ptr<std::uint32_t>(), reader.width, rows) != 0);
+    // libtiff has multiplied colours by their opacity, though grey only if the file had.
+    if (reader.alpha == EXTRASAMPLE_ASSOCALPHA ||
+        (reader.alpha != 0 && reader.photometric == PHOTOMETRIC_RGB))
+      cv::cvtColor(band, band, cv::COLOR_mRGBA2RGBA);
     writer.add(band.rowRange(0, rows));
   }
 }
@@ -184,7 +188,7 @@ DecodedImage decode_directory(Bytes file, tdir_t directory, Detail detail) {
   const int orientation = field<std::uint16_t>(tiff.get(), TIFFTAG_ORIENTATION);
   const cv::Size size = stored_size(tiff.get());
   require_little_unseen(tiff.get(), size);
-  DecodedImage image = blank_image(size, detail, make_room(size, detail, decoder_bytes(tiff.get(), size)));
+  DecodedImage image = blank_image(size, detail, decoder_bytes(tiff.get(), size));
   image.orientation = orientation >= 1 && orientation <= 8 ? orientation : 1;
   RowWriter writer(image);
   if (has_plain_rows(tiff.get())) {

@@ -32,8 +32,7 @@ DecodedImage decode_webp(Bytes file, Detail detail) {
   require_intact(WebPInitDecoderConfig(&config) != 0);
   require_intact(WebPGetFeatures(frame.fragment.bytes, frame.fragment.size, &config.input) == VP8_STATUS_OK);
   const cv::Size stored(frame.width, frame.height);
-  DecodedImage image =
-      blank_image(stored, detail, make_room(stored, detail, decoder_bytes(config.input, detail)));
+  DecodedImage image = blank_image(stored, detail, decoder_bytes(config.input, detail));
   const cv::Size size = image.pixels.size();
   config.options.use_scaling = image.is_reduced() ? 1 : 0;
   config.options.scaled_width = size.width;

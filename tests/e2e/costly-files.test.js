@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { deflateSync } from "node:zlib";
 import { callerOf } from "./support/callers.js";
-import { fixture, heic, png, tiffOfOnePiece } from "./support/large-files.js";
+import { be32, fixture, heic, png, tiffOfOnePiece } from "./support/large-files.js";
 import { startServer } from "./support/program.js";
 import { passport } from "./support/samples.js";
 
@@ -54,8 +54,9 @@ test("a TIFF may not have its bytes read over and over, or rows without end", as
 
 test("a HEIC's data may repeat its size, but may not hold a larger one, a film or itself", async () => {
   await assertAnswers(heic(1000, 500, { coded: [0, 0] }), 200);
-  for (const options of [{ coded: [16_000, 16_000] }, { frames: 1000 }, { ring: true }])
+  for (const options of [{ coded: [16_000, 16_000] }, { frames: 2 }])
     await assertAnswers(heic(1000, 500, options), 422);
+  await assertAnswers(heic(1000, 500, { ring: true }), 415);
   assert.ok(
     process.env.IDLENS_TEST_SANITIZER || server.peakMegabytes() < 300,
     `${server.peakMegabytes()} MB`,
@@ -67,4 +68,39 @@ test("a HEIC is read with anything after its last box, as some phones write it",
     Buffer.concat([fixture("formats/colour.heic"), Buffer.from("\0\0\x01\nImage_UTC_Data")]),
   );
   assert.deepEqual(json.mrz.lines, passport.mrz);
+});
+
+test("a HEIC's boxes are in the picture as it is cropped, turned and mirrored", async () => {
+  const tile = fixture("formats/colour.heic");
+  const [width, height] = [8, 12].map((offset) => tile.readUInt32BE(tile.indexOf("ispe") + offset));
+  const cornerWith = async (...transforms) => {
+    const { json } = await scan(heic(width, height, { transforms }));
+    assert.deepEqual(json.mrz.lines, passport.mrz);
+    return json.fields.find(({ name }) => name === "surname").box[0];
+  };
+  const [x, y] = await cornerWith();
+  const withoutTop = (across, down) => ["clap", be32(across, 1, down - 8, 1, 0, 1, 4, 1)];
+  const cases = [
+    [[["irot", [1]]], [y, width - x]],
+    [[["imir", [0]]], [x, height - y]],
+    [
+      [
+        ["irot", [3]],
+        ["imir", [1]],
+      ],
+      [y, x],
+    ],
+    [
+      [withoutTop(width, height), ["irot", [2]]],
+      [width - x, height - y],
+    ],
+    [
+      [["irot", [3]], withoutTop(height, width)],
+      [height - y, x - 8],
+    ],
+  ];
+  for (const [transforms, expected] of cases) {
+    const corner = await cornerWith(...transforms);
+    assert.ok(Math.hypot(corner[0] - expected[0], corner[1] - expected[1]) < 3, `${corner} for ${expected}`);
+  }
 });

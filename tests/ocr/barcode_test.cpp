@@ -10,6 +10,7 @@
 #include "ocr/barcode/unblur.h"
 #include "ocr/decode/decode_image.h"
 #include "ocr/read_image.h"
+#include "ocr/read_page.h"
 #include "tests/ocr/fixtures.h"
 
 namespace idlens::ocr {
@@ -19,18 +20,13 @@ Face face_of(const std::string& file, Mode mode) {
   return std::get<std::vector<Face>>(read_image(load_fixture("barcodes/" + file), {kToday, mode})).front();
 }
 
-cv::Mat1b pixels_of(const std::string& path) {
-  const File file = load_fixture(path);
-  return std::get<DecodedImage>(std::get<std::vector<Page>>(open_pages(file)).front()(Detail::kFull)).pixels;
-}
-
 TEST(Barcode, IsReadAndOutlinedInEveryCondition) {
   std::ifstream manifest(IDLENS_FIXTURES "/barcodes/manifest.jsonl");
   int pictures = 0;
   for (std::string line; std::getline(manifest, line); ++pictures) {
     const nlohmann::json row = nlohmann::json::parse(line);
     const std::string file = row.at("file");
-    const std::optional<Barcode> barcode = read_barcode(Pyramid(pixels_of("barcodes/" + file)));
+    const std::optional<Barcode> barcode = read_barcode(Pyramid(decoded_fixture("barcodes/" + file)));
     EXPECT_EQ(barcode.has_value(), !row.at("barcode").empty()) << file;
     if (!barcode) continue;
     std::map<std::string_view, std::string> values;
@@ -54,8 +50,24 @@ TEST(Barcode, IsReadInFullModeOnly) {
   EXPECT_TRUE(face_of("plain.jpg", Mode::kZone).is_empty());
 }
 
+TEST(Barcode, DoesNotHideWhatLiesBesideIt) {
+  const cv::Mat1b back = decoded_fixture("barcodes/plain.jpg");
+  for (const std::string other : {"licence-america.jpg", "card-back.jpg"}) {
+    const cv::Mat1b front = decoded_fixture("print/" + other);
+    cv::Mat1b sheet(back.rows + front.rows, std::max(back.cols, front.cols), 255);
+    back.copyTo(sheet(cv::Rect({}, back.size())));
+    front.copyTo(sheet(cv::Rect({0, back.rows}, front.size())));
+    const std::vector<Face> faces = read_page(sheet, {kToday});
+    ASSERT_EQ(faces.size(), 2) << other;
+    EXPECT_TRUE(other == "card-back.jpg" ? faces[0].zone.verdict == Verdict::kPassed
+                                         : faces[0].print.size() > 3)
+        << other;
+    EXPECT_FALSE(faces[1].barcode.empty()) << other;
+  }
+}
+
 TEST(Barcode, HalfASymbolGivesNothing) {
-  const cv::Mat1b whole = pixels_of("barcodes/tight.jpg");
+  const cv::Mat1b whole = decoded_fixture("barcodes/tight.jpg");
   for (const cv::Mat1b& half :
        {cv::Mat1b(whole.colRange(0, whole.cols / 2)), cv::Mat1b(whole.rowRange(0, whole.rows / 2))})
     EXPECT_FALSE(read_barcode(Pyramid(half)));

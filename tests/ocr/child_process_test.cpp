@@ -43,6 +43,11 @@ TEST(ChildProcess, IsStoppedAtALimitAndLeavesNoProcess) {
   EXPECT_EQ(::waitpid(-1, nullptr, WNOHANG), -1);
 }
 
+TEST(ChildProcess, TellsItsProcessorTimeEvenWhenStopped) {
+  EXPECT_GT(run_child({"yes"}, "", kAmple).processor_time, 0s);
+  EXPECT_GT(run_child({"cat"}, std::string(4 << 20, 'x'), kAmple).processor_time, 0s);
+}
+
 TEST(ChildProcess, HasTheKernelsLimitsOnceItsInputEnds) {
   EXPECT_THAT(run_child({"cat", "-", "/proc/self/limits"}, "", kAmple).output,
               testing::ContainsRegex("cpu time +30 +30 .*core file size +0 +0 .*address space +268435456 "));

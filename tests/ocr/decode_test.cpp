@@ -62,6 +62,21 @@ TEST(Decode, EveryFormatAndOrientationGivesTheSameTextInTheSamePlace) {
   }
 }
 
+TEST(Decode, TranslucentPixelsAreLaidOverWhite) {
+  const cv::Mat1b expected(255 - (255 - decoded_fixture("formats/grey.png")) * (235 / 255.0));
+  EXPECT_LE(cv::norm(decoded_fixture("formats/translucent.tif"), expected, cv::NORM_INF), 2);
+}
+
+TEST(Decode, AHeicHasTheColoursOfItsSource) {
+  for (const auto& [heic, source] : {std::pair("colour.heic", "colour.png"),
+                                     {"10-bit.heic", "grey.png"},
+                                     {"transparent.heic", "transparent.png"}}) {
+    const cv::Mat expected = decoded_fixture(std::string("formats/") + source, Detail::kColour);
+    const cv::Mat pixels = decoded_fixture(std::string("formats/") + heic, Detail::kColour);
+    EXPECT_LT(cv::norm(pixels, expected, cv::NORM_L1) / expected.total() / 3, 3) << heic;
+  }
+}
+
 TEST(Decode, BoxesInALargeJpegAreInItsOwnPixels) {
   const Reading reading = read(load_fixture("samples/passport-12mp.jpg"));
   ASSERT_EQ(reading.lines, kPassport);

@@ -14,6 +14,11 @@ File load_fixture(const std::filesystem::path& path) {
   return file;
 }
 
+cv::Mat decoded_fixture(const std::filesystem::path& path, Detail detail) {
+  const File file = load_fixture(path);
+  return std::get<DecodedImage>(std::get<std::vector<Page>>(open_pages(file)).front()(detail)).pixels;
+}
+
 Reading read(const File& file) {
   return std::get<std::vector<Face>>(read_image(file, {kToday, Mode::kZone})).front().zone;
 }

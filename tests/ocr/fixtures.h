@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ocr/image_error.h"
+#include "ocr/decode/decode_image.h"
 #include "ocr/reading.h"
 
 namespace idlens::ocr {
@@ -22,6 +22,9 @@ using File = std::vector<std::uint8_t>;
 
 /// By its path under fixtures/.
 File load_fixture(const std::filesystem::path& path);
+
+/// The pixels of its first page.
+cv::Mat decoded_fixture(const std::filesystem::path& path, Detail detail = Detail::kFull);
 
 /// Throws when the file is refused.
 Reading read(const File& file);

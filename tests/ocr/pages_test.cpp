@@ -32,10 +32,6 @@ std::vector<std::pair<int, std::string>> zones_in(const File& file, Mode mode = 
   return zones;
 }
 
-cv::Mat1b first_page(const File& file) {
-  return std::get<DecodedImage>(std::get<std::vector<Page>>(open_pages(file)).front()(Detail::kFull)).pixels;
-}
-
 TEST(Pages, APdfPageOfAnySizeIsRead) {
   for (const std::string size : {"stamp", "card", "a4", "a4-scan", "a4-turned", "a0", "huge", "cropped"}) {
     const Reading reading = read(load("size-" + size + ".pdf"));
@@ -45,11 +41,11 @@ TEST(Pages, APdfPageOfAnySizeIsRead) {
 }
 
 TEST(Pages, AScanInAPdfIsDrawnWithItsOwnPixels) {
-  EXPECT_EQ(first_page(load("size-a4-scan.pdf")).size(), cv::Size(1728, 2339));
+  EXPECT_EQ(decoded_fixture("pages/size-a4-scan.pdf").size(), cv::Size(1728, 2339));
 }
 
 TEST(Pages, TextOverACoarsePictureIsDrawnAsFinelyAsPrint) {
-  EXPECT_EQ(first_page(load("text-on-tint.pdf")).size(), cv::Size(8 * 300, 10 * 300));
+  EXPECT_EQ(decoded_fixture("pages/text-on-tint.pdf").size(), cv::Size(8 * 300, 10 * 300));
 }
 
 TEST(Pages, NoPdfPageIsDrawnWithTooManyPixels) {
@@ -81,7 +77,7 @@ TEST(Pages, AFaxIsReadAndItsBoxesAreInItsOwnPixels) {
   const Point expected = read(load("size-a4-scan.pdf")).cells.at(1).at(5).box[0];
   for (const auto& [name, lines_per_inch] : {std::pair("fax-g3.tif", 98), std::pair("fax-g4.tif", 196)}) {
     SCOPED_TRACE(name);
-    EXPECT_EQ(first_page(load(name))(0, 0), 255);
+    EXPECT_EQ(decoded_fixture(std::string("pages/") + name).at<std::uint8_t>(0, 0), 255);
     const Reading reading = read(load(name));
     EXPECT_EQ(reading.verdict, Verdict::kPassed);
     ASSERT_EQ(reading.lines, kPassport);

@@ -19,7 +19,7 @@ const littleEndian =
     );
 const [le16, le32] = [littleEndian(2), littleEndian(4)];
 const be16 = (...numbers) => le16(...numbers).swap16();
-const be32 = (...numbers) => le32(...numbers).swap32();
+export const be32 = (...numbers) => le32(...numbers).swap32();
 
 /** Rows of one bit a pixel, each after `lead` zero bytes: the sample passport's zone, enlarged, on white. */
 function zoneRows(width, height, stride, lead = 0) {
@@ -159,9 +159,13 @@ function parameterSet(configuration, size) {
 /**
  * A grid, as phones write, whose tiles are all one small picture. Its header may claim another size. A
  * tile's data may hold so many `frames`, and open with parameters for the size `coded`, where 0 is no change.
- * In a `ring` the grid is its own first tile.
+ * In a `ring` the grid is its own first tile. `transforms` are the grid's further boxes, by type and content.
  */
-export function heic(width, height, { claims = [width, height], coded, frames = 1, ring = false } = {}) {
+export function heic(
+  width,
+  height,
+  { claims = [width, height], coded, frames = 1, ring = false, transforms = [] } = {},
+) {
   const source = fixture("formats/colour.heic");
   const boxIn = (type) => {
     const start = source.indexOf(type) - 4;
@@ -200,12 +204,18 @@ export function heic(width, height, { claims = [width, height], coded, frames = 
       fullBox("iref", box("dimg", be16(1, tiles.length, ring ? 1 : tiles[0], ...tiles.slice(1)))),
       box(
         "iprp",
-        box("ipco", boxIn("hvcC"), boxIn("ispe"), fullBox("ispe", be32(...claims))),
+        box(
+          "ipco",
+          boxIn("hvcC"),
+          boxIn("ispe"),
+          fullBox("ispe", be32(...claims)),
+          ...transforms.map((parts) => box(...parts)),
+        ),
         fullBox(
           "ipma",
           be32(tiles.length + 1),
           be16(1),
-          [1, 3],
+          [1 + transforms.length, 3, ...transforms.map((_, index) => 0x84 + index)],
           ...tiles.map((id) => join8(be16(id), [2, 0x81, 2])),
         ),
       ),

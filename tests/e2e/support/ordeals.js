@@ -210,8 +210,6 @@ export function nearLimitOrdeals({ allDoors }) {
       ["an image of 25 MiB", Buffer.concat([passport.bytes], 25 * MIB), ...read],
       ["a progressive jpeg of 120 megapixels", jpeg(...size, { progressive: true }), memory],
       ["a lossless webp of 120 megapixels", webp(...size, { lossless: true }), memory],
-      // Debian 13's libheif stops at 1,000 tiles.
-      ["a heic of 120 megapixels", heic(...size), /160 MiB of memory|limit of libheif/],
       ["a tiff of 120 megapixels in one strip with a palette", tiff(...size, { palette: true }), memory],
       [
         "a pdf with a progressive jpeg of 120 megapixels",
@@ -232,7 +230,7 @@ export function nearLimitOrdeals({ allDoors }) {
 export const slowOrdeals = () =>
   throughDoors(
     [
-      ["a heic of 48 megapixels", heic(8064, 6048), /"mrz"/, 200],
+      ["a heic of 120 megapixels", heic(12_000, 10_000), /"mrz"/, 200],
       [
         "a pdf whose drawing unpacks to 8 GiB",
         pdf({ drawing: " ".repeat(8 * MIB), times: 1024 }),
