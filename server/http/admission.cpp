@@ -1,7 +1,6 @@
 #include "server/http/admission.h"
 
-#include <strings.h>
-
+#include "server/any_case.h"
 #include "server/http/loopback.h"
 #include "server/http/url.h"
 
@@ -20,7 +19,7 @@ std::string credential_of(const HeaderSource& header) {
   if (auto key = header("X-Doc-Cheap-Api-Key"); key && !key->empty()) return std::move(*key);
   constexpr std::string_view kScheme = "Bearer ";
   const std::string value = header("Authorization").value_or("");
-  if (::strncasecmp(value.c_str(), kScheme.data(), kScheme.size()) != 0) return "";
+  if (!starts_in_any_case(value, kScheme)) return "";
   return value.substr(std::min(value.find_first_not_of(' ', kScheme.size()), value.size()));
 }
 

@@ -1,6 +1,6 @@
 #include "server/http/routing.h"
 
-#include <algorithm>
+#include "server/any_case.h"
 
 namespace idlens::server::http {
 
@@ -31,11 +31,8 @@ std::string methods_of(const Routes& routes, std::string_view path) {
 }
 
 bool is_of_type(std::string_view content_type, std::string_view type) {
-  const bool is_family = type.ends_with('*');
-  if (is_family) type.remove_suffix(1);
-  const std::string_view named =
-      content_type.substr(0, is_family ? type.size() : content_type.find_first_of("; \t"));
-  return std::ranges::equal(named, type, {}, [](unsigned char each) { return std::tolower(each); });
+  if (type.ends_with('*')) return starts_in_any_case(content_type, type.substr(0, type.size() - 1));
+  return equals_in_any_case(content_type.substr(0, content_type.find_first_of("; \t")), type);
 }
 
 }  // namespace idlens::server::http

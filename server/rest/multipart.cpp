@@ -1,10 +1,10 @@
 #include "server/rest/multipart.h"
 
-#include <strings.h>
-
 #include <algorithm>
 #include <cstring>
 #include <optional>
+
+#include "server/any_case.h"
 
 namespace idlens::server::rest {
 namespace {
@@ -17,10 +17,6 @@ constexpr std::size_t kMaxHeadBytes = 4096;
 std::size_t find_in(std::string_view text, std::string_view wanted) {
   const void* found = ::memmem(text.data(), text.size(), wanted.data(), wanted.size());
   return found == nullptr ? kNowhere : static_cast<const char*>(found) - text.data();
-}
-
-bool starts_in_any_case(std::string_view text, std::string_view start) {
-  return text.size() >= start.size() && ::strncasecmp(text.data(), start.data(), start.size()) == 0;
 }
 
 void skip(std::string_view& text, std::size_t count) { text.remove_prefix(std::min(count, text.size())); }
