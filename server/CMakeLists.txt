@@ -55,12 +55,12 @@ add_library(idlens_server STATIC
   mcp/http_transport.cpp
   mcp/line_reader.cpp
   mcp/mirrored_headers.cpp
-  mcp/object_schema.cpp
   mcp/prompts.cpp
   mcp/request_state.cpp
   mcp/resources.cpp
   mcp/stdio_transport.cpp
   mcp/toolbox.cpp
+  object_schema.cpp
   rest/doccheap_keys.cpp
   rest/multipart.cpp
   rest/openapi.cpp

@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "server/mcp/channel.h"
-#include "server/mcp/object_schema.h"
 #include "server/mcp/request_state.h"
+#include "server/object_schema.h"
 
 namespace idlens::server::mcp {
 

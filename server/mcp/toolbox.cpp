@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "server/telemetry/log.h"
+#include "server/telemetry/metrics.h"
+
 namespace idlens::server::mcp {
 namespace {
 
@@ -17,11 +20,6 @@ OrderedJson entry_of(const Tool& tool, bool with_output) {
   if (with_output && !tool.output_schema.is_null()) entry["outputSchema"] = tool.output_schema;
   if (!tool.annotations.is_null()) entry["annotations"] = tool.annotations;
   return entry;
-}
-
-/// No structuredContent: some clients hold it to the output schema even on an error.
-Result error_result(const std::string& message) {
-  return {to_text({{"content", OrderedJson::array({text_block(message)})}, {"isError", true}})};
 }
 
 /// The block that repeats the data. JSON on one line has only two characters to escape, and the library's
@@ -47,6 +45,34 @@ Result complete_result(const ToolResult& result, bool is_structured) {
   return {fmt::format(R"({{"content":[{}]{}{},"isError":false}})", fmt::join(content, ","),
                       has_data ? R"(,"structuredContent":)" : "",
                       has_data ? std::string_view(result.data) : "")};
+}
+
+/// A model needs more than the cause of a failure: it needs to know what to do next.
+RoundOutcome failed_round(Failure failure) {
+  const FailureKind& kind = kind_of(failure.code);
+  failure.message += fmt::format(" {} (error code: {})", kind.next_step, kind.name);
+  if (kind.passes_with_time()) return rpc_error_of(failure);
+  // No structuredContent: some clients hold it to the output schema even on an error.
+  return Result{to_text({{"content", OrderedJson::array({text_block(failure.message)})}, {"isError", true}})};
+}
+
+RoundOutcome end_round(const Tool& tool, ToolOutcome outcome, const Request& request) {
+  if (const auto* result = std::get_if<ToolResult>(&outcome)) {
+    metrics::count_tool_call(tool.name, "done");
+    return complete_result(*result, has_structured_output(request));
+  }
+  if (auto* need = std::get_if<NeedInput>(&outcome)) {
+    metrics::count_tool_call(tool.name, "input_required");
+    return std::move(*need);
+  }
+  if (auto* error = std::get_if<RpcError>(&outcome)) {
+    metrics::count_tool_call(tool.name, code_name(Failure::Code::kInvalidRequest));
+    return std::move(*error);
+  }
+  auto& failure = std::get<Failure>(outcome);
+  metrics::count_tool_call(tool.name, code_name(failure.code));
+  describe_request({{"error", code_name(failure.code)}});
+  return failed_round(std::move(failure));
 }
 
 }  // namespace
@@ -81,22 +107,12 @@ MethodOutcome Toolbox::call(const Request& request, const RequestStateSealer& se
 
   const Json& arguments = arguments_of(request);
   if (!arguments.is_object()) return invalid_params("params.arguments must be an object.");
-  if (const auto fault = inputs_[tool - tools_.begin()].find_fault(arguments)) {
-    return error_result("Invalid arguments: " + *fault);
-  }
-
-  return run_rounds(request, arguments, "tools/call\n" + tool->name, sealer,
-                    [&](const Call& call) -> RoundOutcome {
-                      ToolOutcome outcome = tool->handler(call);
-                      if (auto* result = std::get_if<ToolResult>(&outcome)) {
-                        return complete_result(*result, has_structured_output(request));
-                      }
-                      if (auto* need = std::get_if<NeedInput>(&outcome)) return std::move(*need);
-                      if (auto* error = std::get_if<RpcError>(&outcome)) return std::move(*error);
-                      const auto& failure = std::get<Failure>(outcome);
-                      if (kind_of(failure.code).passes_with_time()) return rpc_error_of(failure);
-                      return error_result(failure.message);
-                    });
+  describe_request({{"tool", tool->name}});
+  const std::optional<std::string> fault = inputs_[tool - tools_.begin()].find_fault(arguments);
+  return run_rounds(request, arguments, "tools/call\n" + tool->name, sealer, [&](const Call& call) {
+    return end_round(*tool, fault ? Failure{Failure::Code::kInvalidRequest, *fault} : tool->handler(call),
+                     request);
+  });
 }
 
 }  // namespace idlens::server::mcp

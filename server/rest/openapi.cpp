@@ -2,6 +2,7 @@
 #include "server/rest/rest.h"
 #include "server/rest/scan_body.h"
 #include "server/scan/result_schema.h"
+#include "server/schema.h"
 #include "server/service/service.h"
 
 namespace idlens::server::rest {
@@ -37,21 +38,21 @@ constexpr const char* kOutline = R"json({
 })json";
 
 OrderedJson other_schemas() {
-  const OrderedJson text{{"type", "string"}};
+  using namespace schema;
+  const OrderedJson text = of_type("string");
   const OrderedJson yes{{"const", true}};
-  const OrderedJson error = record_schema({{"code", text},
-                                           {"message", text},
-                                           {"docs_url", text},
-                                           {"request_id", text},
-                                           {"event_id", {{"type", "null"}}}});
-  return {{"Deletion", record_schema({{"id", text}, {"deleted", yes}})},
-          {"Upload", record_schema({{"upload_id", text},
-                                    {"has_file", {{"type", "boolean"}}},
-                                    {"advice", {{"type", OrderedJson::array({"string", "null"})}}}})},
-          {"UploadFilled", record_schema({{"upload_id", text}, {"has_file", yes}})},
-          {"UploadDeletion", record_schema({{"upload_id", text}, {"deleted", yes}})},
-          {"Status", record_schema({{"status", text}})},
-          {"Error", record_schema({{"error", error}})}};
+  const OrderedJson error = record({{"code", text},
+                                    {"message", text},
+                                    {"docs_url", text},
+                                    {"request_id", text},
+                                    {"event_id", of_type("null")}});
+  return {
+      {"Deletion", record({{"id", text}, {"deleted", yes}})},
+      {"Upload", record({{"upload_id", text}, {"has_file", of_type("boolean")}, {"advice", or_null(text)}})},
+      {"UploadFilled", record({{"upload_id", text}, {"has_file", yes}})},
+      {"UploadDeletion", record({{"upload_id", text}, {"deleted", yes}})},
+      {"Status", record({{"status", text}})},
+      {"Error", record({{"error", error}})}};
 }
 
 OrderedJson operation(const char* name, const char* summary, const std::string& answer) {
@@ -75,12 +76,9 @@ OrderedJson body_of(const OrderedJson& content) { return {{"required", true}, {"
 OrderedJson create_scan(const OrderedJson& scan_options) {
   OrderedJson create = operation("createScan", "Reads a document, and stores the result", "Scan");
   const OrderedJson options = parameter_schemas(scan_options);
-  const OrderedJson key{{"type", "string"},
-                        {"minLength", 1},
-                        {"maxLength", 255},
-                        {"description", "A repeat with this key returns the first result"}};
   create["parameters"] = parameters(options, "query");
-  create["parameters"].push_back(parameters({{"Idempotency-Key", key}}, "header").front());
+  create["parameters"].push_back(
+      parameters({{"Idempotency-Key", idempotency_key_schema()}}, "header").front());
 
   const OrderedJson file{{"type", "string"}, {"format", "binary"}};
   OrderedJson form{{"type", "object"}, {"properties", {{"image", file}, {"back_image", file}}}};

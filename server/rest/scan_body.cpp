@@ -3,24 +3,17 @@
 #include "server/http/routing.h"
 #include "server/json_parser.h"
 #include "server/rest/multipart.h"
+#include "server/schema.h"
 
 namespace idlens::server::rest {
 namespace {
+
+using namespace schema;
 
 constexpr std::array kImageNames{"image", "back_image"};
 constexpr std::size_t kMaxFieldBytes = 4096;
 
 Failure invalid(std::string message) { return {Failure::Code::kValidationFailed, std::move(message)}; }
-
-OrderedJson closed(const OrderedJson& properties) {
-  return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
-}
-
-OrderedJson or_null(const OrderedJson& schema) {
-  OrderedJson nullable = schema;
-  nullable["type"] = OrderedJson::array({schema["type"], "null"});
-  return nullable;
-}
 
 /// Text that is not of the type stays text, which the schema then refuses by name.
 Json typed(const std::string& name, const std::string& text, const OrderedJson& schemas) {
@@ -42,7 +35,7 @@ void add_options(Json& options, const Json& more) {
 
 OrderedJson parameter_schemas(OrderedJson scan_options) {
   scan_options["return_portrait"]["default"] = true;
-  scan_options["date_format"] = {{"type", "string"}, {"enum", OrderedJson::array({"iso"})}};
+  scan_options["date_format"] = one_of({"iso"});
   return scan_options;
 }
 
@@ -53,12 +46,11 @@ OrderedJson json_body_schema(const OrderedJson& scan_options) {
   const OrderedJson reference = options["reference"];
   options.erase("reference");
   const OrderedJson image{{"type", "string"}, {"description", "The file as base64, or as a data: URL"}};
-  OrderedJson schema = closed({{"image", image},
-                               {"back_image", or_null(image)},
-                               {"reference", reference},
-                               {"options", or_null(closed(options))}});
-  schema["required"].push_back("image");
-  return schema;
+  return closed({{"image", image},
+                 {"back_image", or_null(image)},
+                 {"reference", reference},
+                 {"options", or_null(closed(options))}},
+                {"image"});
 }
 
 Json typed_parameters(const std::multimap<std::string, std::string>& query, const OrderedJson& schemas) {
@@ -71,7 +63,7 @@ ScanBodyReader::ScanBodyReader(const OrderedJson& scan_options)
     : parameters_(parameter_schemas(scan_options)), options_(closed(parameters_)), json_body_([&] {
         // The options are checked with those of the query, where a fault is told by its own name.
         OrderedJson outline = json_body_schema(scan_options);
-        outline["properties"]["options"] = or_null({{"type", "object"}});
+        outline["properties"]["options"] = or_null(of_type("object"));
         return outline;
       }()) {}
 
@@ -87,7 +79,11 @@ Outcome<ScanBody> ScanBodyReader::read(http::Request& request) const {
     body.images.push_back({ImageInput::Way::kBytes, request.body, "The body"});
   }
   if (failure) return *failure;
-  if (const auto fault = options_.find_fault(body.options)) return invalid("In options: " + *fault);
+  for (const auto& parameter : parameters_.items()) {
+    if (member(body.options, parameter.key().c_str()).is_array())
+      return invalid(parameter.key() + " must be given once, and not as a list.");
+  }
+  if (const auto fault = options_.find_fault(body.options)) return invalid(*fault);
   body.options.emplace("return_portrait", true);
   return body;
 }

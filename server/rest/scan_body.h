@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/http/route.h"
-#include "server/mcp/object_schema.h"
+#include "server/object_schema.h"
 #include "server/service/scan_order.h"
 
 namespace idlens::server::rest {
@@ -40,8 +40,8 @@ class ScanBodyReader {
                                                 ScanBody& body) const;
 
   OrderedJson parameters_;
-  mcp::ObjectSchema options_;
-  mcp::ObjectSchema json_body_;
+  ObjectSchema options_;
+  ObjectSchema json_body_;
 };
 
 }  // namespace idlens::server::rest

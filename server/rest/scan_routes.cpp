@@ -10,8 +10,6 @@ namespace {
 using http::Request;
 using http::Response;
 
-constexpr std::size_t kMaxKeyBytes = 255;
-
 Outcome<Response> respond(Outcome<OrderedJson> outcome, OrderedJson (*complete)(OrderedJson)) {
   if (const auto* failure = std::get_if<Failure>(&outcome)) return *failure;
   return Response{.body = to_text(complete(std::get<OrderedJson>(std::move(outcome))))};
@@ -23,7 +21,7 @@ Outcome<OrderedJson> create_scan(Request& request, ScanOrders& orders, const Sca
   const auto& body = std::get<ScanBody>(read);
   ScanOrder order = orders.order(request.caller(), body.images, body.options);
   if (const std::optional<std::string> key = request.header("Idempotency-Key")) {
-    if (key->empty() || key->size() > kMaxKeyBytes)
+    if (key->empty() || key->size() > kLongestIdempotencyKey)
       return Failure{Failure::Code::kValidationFailed, "Idempotency-Key must have 1 to 255 characters."};
     if (auto earlier = orders.find_earlier(order, *key)) return std::move(*earlier);
   }
@@ -40,7 +38,7 @@ Outcome<OrderedJson> get_scan(const Request& request, KeptScans& scans) {
 
 Outcome<OrderedJson> list_scans(const Request& request, KeptScans& scans) {
   static const OrderedJson parameters = list_parameter_schemas();
-  static const mcp::ObjectSchema schema({{"type", "object"}, {"properties", parameters}});
+  static const ObjectSchema schema({{"type", "object"}, {"properties", parameters}});
   if (request.caller().is_anonymous()) {
     return Failure{
         Failure::Code::kForbidden,

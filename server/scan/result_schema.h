@@ -7,10 +7,9 @@ namespace idlens::server {
 
 inline constexpr int kDefaultListLength = 20;
 
-/// Of an object that always has all these properties.
-OrderedJson record_schema(const OrderedJson& properties);
-
 OrderedJson result_schema();
+/// Its top level alone. In full, the schema would be most of tools/list three times over.
+OrderedJson result_outline();
 OrderedJson usage_schema();
 OrderedJson list_schema();
 /// `limit` and `cursor`, by name.

@@ -19,6 +19,13 @@ Failure cancelled() { return {Failure::Code::kCancelled, "The call was cancelled
 
 }  // namespace
 
+OrderedJson idempotency_key_schema() {
+  return {{"type", "string"},
+          {"minLength", 1},
+          {"maxLength", kLongestIdempotencyKey},
+          {"description", "A repeat with this key returns the first result"}};
+}
+
 OrderedJson ScanOrders::option_schemas() const {
   OrderedJson options = OrderedJson::parse(R"({
     "mode": {

@@ -16,6 +16,10 @@ namespace idlens::server {
 
 struct Service;
 
+inline constexpr std::size_t kLongestIdempotencyKey = 255;
+
+OrderedJson idempotency_key_schema();
+
 /// An image as a caller names it. The text is borrowed.
 struct ImageInput {
   enum class Way : std::uint8_t { kPath, kUpload, kUrl, kBase64, kBytes };

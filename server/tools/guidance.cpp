@@ -44,11 +44,11 @@ mcp::PromptOutcome explain_error(const mcp::Call& call) {
 }  // namespace
 
 mcp::Tool search_docs_tool() {
-  OrderedJson input = closed_object(R"({
+  OrderedJson input = schema::closed(OrderedJson::parse(R"({
     "query": {"type": "string", "minLength": 1, "maxLength": 500},
     "limit": {"type": "integer", "minimum": 1, "maximum": 20}
-  })",
-                                    {"query"});
+  })"),
+                                     {"query"});
   input["properties"]["limit"]["default"] = kDefaultHits;
   return {.name = "search_docs",
           .title = "Search the manual",
@@ -56,15 +56,15 @@ mcp::Tool search_docs_tool() {
               "Searches the idlens manual: fields, checks, errors and limits. Each link is a resource.",
           .annotations = read_only(),
           .input_schema = std::move(input),
-          .output_schema =
-              closed_object(R"({"results": {"type": "array", "items": {"type": "object", "properties": {
+          .output_schema = schema::closed(
+              OrderedJson::parse(R"({"results": {"type": "array", "items": {"type": "object", "properties": {
             "title": {"type": "string"},
             "page": {"type": "string"},
             "link": {"type": "string"},
             "snippet": {"type": "string"},
             "score": {"type": "number"}
-          }}}})",
-                            {"results"}),
+          }}}})"),
+              {"results"}),
           .handler = [](const mcp::Call& call) {
             OrderedJson results = OrderedJson::array();
             for (const auto& hit : search_manual(call.arguments.value("query", ""),

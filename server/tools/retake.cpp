@@ -49,7 +49,7 @@ Retake::Retake(const mcp::Call& call, const ToolContext& context)
   if (state_.is_null()) state_ = {{"asked", 0}, {"rounds", 0}, {"uploads", Json::array()}};
 }
 
-std::optional<mcp::ToolOutcome> Retake::resume(ScanOrder& order, const mcp::ObjectSchema& answer_schema) {
+std::optional<mcp::ToolOutcome> Retake::resume(ScanOrder& order, const ObjectSchema& answer_schema) {
   if (call_.state.is_null()) return std::nullopt;
   const auto given = call_.answer(kQuestion, answer_schema);
   if (const auto* error = std::get_if<mcp::RpcError>(&given)) return *error;

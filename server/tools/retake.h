@@ -18,7 +18,7 @@ class Retake {
 
   /// Takes in the user's answer, which may mean waiting for the camera. Gives the call's outcome if the
   /// round ends here, and otherwise puts the latest new photos into the order, which then borrows from this.
-  std::optional<mcp::ToolOutcome> resume(ScanOrder& order, const mcp::ObjectSchema& answer_schema);
+  std::optional<mcp::ToolOutcome> resume(ScanOrder& order, const ObjectSchema& answer_schema);
 
   /// Asks about the image that a result's `retake` names. Empty when the user cannot be asked, or has
   /// decided.

@@ -41,17 +41,13 @@ std::string description(const ImageRoots& roots) {
 }
 
 OrderedJson input_schema(const std::vector<WayIn>& ways, const ScanOrders& orders) {
-  OrderedJson schema = closed_object("{}");
-  OrderedJson& properties = schema["properties"];
-  for (const WayIn& way : ways)
-    properties[way.argument] = {{"type", "string"}, {"description", way.description}};
-  for (const WayIn& way : ways) properties["back_" + way.argument] = {{"type", "string"}};
+  const OrderedJson text = schema::of_type("string");
+  OrderedJson properties;
+  for (const WayIn& way : ways) properties[way.argument] = schema::described(text, way.description);
+  for (const WayIn& way : ways) properties["back_" + way.argument] = text;
   properties.update(orders.option_schemas());
-  properties["idempotency_key"] = {{"type", "string"},
-                                   {"minLength", 1},
-                                   {"maxLength", 255},
-                                   {"description", "A repeat with this key returns the first result"}};
-  return schema;
+  properties["idempotency_key"] = idempotency_key_schema();
+  return schema::closed(properties);
 }
 
 /// Not a oneOf in the schema, because several model providers refuse one at its root.
@@ -76,7 +72,7 @@ Outcome<std::vector<ImageInput>> images_given(const Json& arguments, const std::
 int steps_of(const ScanOrder& order) { return static_cast<int>(order.images.size()) + 2; }
 
 mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context,
-                               std::vector<ImageInput> images, const mcp::ObjectSchema& answer_schema) {
+                               std::vector<ImageInput> images, const ObjectSchema& answer_schema) {
   ScanOrder order = context.service.orders.order(call.caller(), std::move(images), call.arguments);
   order.is_cancelled = [&] { return call.is_cancelled(); };
   // Not before: the first report begins a stream, after which HTTP cannot say 429.
@@ -147,7 +143,7 @@ mcp::Tool scan_document_tool(const ToolContext& context) {
           .input_schema = input_schema(ways, context.service.orders),
           .output_schema = result_schema(),
           .handler = [&context, ways,
-                      answer_schema = mcp::ObjectSchema(form)](const mcp::Call& call) -> mcp::ToolOutcome {
+                      answer_schema = ObjectSchema(form)](const mcp::Call& call) -> mcp::ToolOutcome {
             auto images = images_given(call.arguments, ways);
             if (const auto* failure = std::get_if<Failure>(&images)) return *failure;
             return scan_document(call, context, std::get<0>(std::move(images)), answer_schema);
@@ -161,14 +157,14 @@ mcp::Tool create_upload_tool(const ToolContext& context) {
               "The way to scan a file on your side, or a photo that the user has yet to take. Gives a URL "
               "for curl -T, a camera page, and an upload_id for one scan_document call within 10 minutes.",
           .annotations = adds_only(false),
-          .input_schema = closed_object("{}"),
-          .output_schema = closed_object(R"({
+          .input_schema = schema::closed(),
+          .output_schema = schema::closed(OrderedJson::parse(R"({
             "upload_id": {"type": "string"},
             "upload_url": {"type": "string"},
             "capture_url": {"type": "string"},
             "expires_at": {"type": "string"}
-          })",
-                                         {"upload_id", "upload_url", "capture_url", "expires_at"}),
+          })"),
+                                          {"upload_id", "upload_url", "capture_url", "expires_at"}),
           .handler = [&context](const mcp::Call& call) { return create_upload(call.caller(), context); }};
 }
 

@@ -11,22 +11,14 @@ namespace {
 constexpr std::chrono::seconds kLongestScanTtl{60};
 
 OrderedJson scan_id_schema() {
-  return closed_object(
-      R"({"scan_id": {"type": "string", "description": "From scan_document. Give it to the user if they may want the scan in a later chat"}})",
-      {"scan_id"});
+  const OrderedJson id =
+      schema::described(schema::of_type("string"),
+                        "From scan_document. Give it to the user if they may want the scan in a later chat");
+  return schema::closed({{"scan_id", id}}, {"scan_id"});
 }
 
 const std::string& scan_id_of(const mcp::Call& call) {
   return call.arguments["scan_id"].get_ref<const std::string&>();
-}
-
-/// The top level alone. In full, the schema would be most of tools/list three times over.
-OrderedJson result_outline() {
-  const OrderedJson full = result_schema();
-  OrderedJson outline{{"type", "object"}, {"description", "The same as scan_document gives"}};
-  for (const auto& [name, property] : full["properties"].items())
-    outline["properties"][name] = {{"type", property["type"]}};
-  return outline;
 }
 
 Outcome<OrderedJson> parse_zone(std::string_view zone_text) {
@@ -69,8 +61,9 @@ mcp::Tool delete_scan_tool(Service& service) {
                           {"idempotentHint", true},
                           {"openWorldHint", false}},
           .input_schema = scan_id_schema(),
-          .output_schema = closed_object(R"({"id": {"type": "string"}, "deleted": {"type": "boolean"}})",
-                                         {"id", "deleted"}),
+          .output_schema = schema::closed(
+              OrderedJson::parse(R"({"id": {"type": "string"}, "deleted": {"type": "boolean"}})"),
+              {"id", "deleted"}),
           .handler = [&service](const mcp::Call& call) -> mcp::ToolOutcome {
             if (const auto failure = service.scans.erase(call.caller(), scan_id_of(call))) return *failure;
             return mcp::ToolResult{"The scan was deleted.",
@@ -79,14 +72,12 @@ mcp::Tool delete_scan_tool(Service& service) {
 }
 
 mcp::Tool list_scans_tool(Service& service) {
-  OrderedJson input = closed_object("{}");
-  input["properties"] = list_parameter_schemas();
   return {
       .name = "list_scans",
       .title = "List stored scans",
       .description = "Lists stored scans, the latest first, with no document data. Give an id to get_scan.",
       .annotations = read_only(),
-      .input_schema = std::move(input),
+      .input_schema = schema::closed(list_parameter_schemas()),
       .output_schema = list_schema(),
       .handler =
           [&service](const mcp::Call& call) {
@@ -103,7 +94,7 @@ mcp::Tool check_balance_tool(Service& service) {
       .title = "Check usage",
       .description = "Counts this month's scans. quota and remaining are null when there is no limit.",
       .annotations = read_only(),
-      .input_schema = closed_object("{}"),
+      .input_schema = schema::closed(),
       .output_schema = usage_schema(),
       .handler = [&service](const mcp::Call& call) { return plain(service.allowance.usage(call.caller())); }};
 }
@@ -115,8 +106,9 @@ mcp::Tool parse_mrz_tool() {
               "Parses and checks a machine readable zone that you have as text. Stores nothing. For a "
               "photo, use scan_document and do not transcribe it.",
           .annotations = read_only(),
-          .input_schema = closed_object(
-              R"({"text": {"type": "string", "description": "The lines full of <<<"}})", {"text"}),
+          .input_schema = schema::closed(
+              OrderedJson::parse(R"({"text": {"type": "string", "description": "The lines full of <<<"}})"),
+              {"text"}),
           .output_schema = result_outline(),
           .handler = [](const mcp::Call& call) {
             return summarised(parse_zone(call.arguments["text"].get_ref<const std::string&>()));

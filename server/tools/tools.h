@@ -5,6 +5,7 @@
 #include <string>
 
 #include "server/mcp/dispatcher.h"
+#include "server/schema.h"
 #include "server/service/service.h"
 
 namespace idlens::server {
@@ -33,9 +34,6 @@ mcp::ResourceTemplate manual_template();
 std::vector<mcp::Prompt> all_prompts();
 
 mcp::Application mcp_application(const ToolContext& context);
-
-/// The schema of an object with these properties, given as JSON text, and no others.
-OrderedJson closed_object(const char* properties, std::initializer_list<const char*> required = {});
 
 /// For a tool that reads, and reaches nothing outside the server.
 inline OrderedJson read_only() { return {{"readOnlyHint", true}, {"openWorldHint", false}}; }

@@ -67,8 +67,16 @@ describe("bad input", () => {
       /^Back image: back_image_base64/,
     ],
     ["an unknown country", { ...image(idCard.bytes), expect_country: "GER" }, /expect_country .*DEU/],
-    ["a number for an image", { image_base64: 7 }, /image_base64 must match .*string/],
-    ["a string for a number", { image_base64: "", retain_hours: "24" }, /retain_hours must match .*integer/],
+    [
+      "a number for an image",
+      { image_base64: 7 },
+      /^image_base64 must be a string\. Correct .* \(error code: invalid_request\)$/,
+    ],
+    [
+      "a string for a number",
+      { image_base64: "", retain_hours: "24" },
+      /^retain_hours must be a whole number from 0 to 8760\./,
+    ],
     [
       "a number that wraps in 32 bits",
       { image_base64: "", retain_hours: 2 ** 32 + 1 },
@@ -79,9 +87,13 @@ describe("bad input", () => {
       { image_base64: "", retain_hours: 2 ** 63 + 2048 },
       /retain_hours .*8760/,
     ],
-    ["a negative lifetime", { image_base64: "", retain_hours: -1 }, /retain_hours .*minimum/],
-    ["an unknown mode", { image_base64: "", mode: "fast" }, /mode must match .*"full","mrz"/],
-    ["a long reference", { image_base64: "", reference: "x".repeat(129) }, /reference .*128/],
+    ["a negative lifetime", { image_base64: "", retain_hours: -1 }, /retain_hours .* from 0/],
+    ["an unknown mode", { image_base64: "", mode: "fast" }, /^mode must be "full" or "mrz"\./],
+    [
+      "a long reference",
+      { image_base64: "", reference: "x".repeat(129) },
+      /^reference must be a string of at most 128 characters\./,
+    ],
     ["a misspelt argument", { image: "" }, /'image'.*image_base64/],
     [
       "an unknown argument",
@@ -110,7 +122,7 @@ describe("bad input", () => {
       for (const scan_id of ["0".repeat(32), "", "' OR 1 --"]) {
         assert.match((await callTool(server, tool, { scan_id })).content[0].text, /unknown, has expired/);
       }
-      assert.match((await callTool(server, tool, {})).content[0].text, /Missing required property 'scan_id'/);
+      assert.match((await callTool(server, tool, {})).content[0].text, /The argument scan_id is required/);
     }
   });
 

@@ -121,11 +121,16 @@ describe("REST", () => {
     assert.equal(json.meta.reference, "Zoë\r\n--x");
   });
 
+  test("a whole number may be written with a decimal point", async () => {
+    const { json } = await postForm([["image", passport]], "?mode=mrz&retain_hours=0.0");
+    assert.deepEqual([json.mrz.status, json.scan_id], ["passed", null]);
+  });
+
   test("a body of the wrong shape is refused with its cause", async () => {
     const invalid = [422, "validation_failed"];
     const image = passport.base64;
-    assertRefused(await post({}), invalid, /image/);
-    assertRefused(await post([]), invalid, /image/);
+    assertRefused(await post({}), invalid, /image is required/);
+    assertRefused(await post([]), invalid, /must be a JSON object.* image/);
     assertRefused(await post({ image: "!" }), [400, "invalid_request"], /base64/);
     assertRefused(await post({ image, options: { retain_days: 7 } }), invalid, /retain_days/);
     assertRefused(await post({ image, options: { retain_hours: 1.5 } }), invalid, /retain_hours/);
@@ -135,12 +140,12 @@ describe("REST", () => {
     assertRefused(
       await postForm([["image", passport]], "?retain_hours=0&retain_hours=9"),
       invalid,
-      /retain_hours/,
+      /retain_hours must be given once/,
     );
     assertRefused(
       await postForm([["image", passport]], "?return_portrait=maybe"),
       invalid,
-      /return_portrait/,
+      /return_portrait must be true or false/,
     );
     assertRefused(await post({ image: "aGVsbG8=" }), [415, "unsupported_media_type"], /JPEG/);
     assertRefused(

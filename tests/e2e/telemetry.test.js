@@ -93,6 +93,7 @@ test("the metrics count requests, scans and tool calls", () =>
     await anyone.scan(passport);
     await anyone.scan({ bytes: "no image" });
     await anyone.call("scan_document", { image_base64: passport.base64, mode: "mrz" });
+    await anyone.call("get_scan", {});
     const response = await metricsOf(server);
     assert.match(response.headers.get("Content-Type"), /^text\/plain; version=0\.0\.4/);
     const lines = (await response.text()).split("\n");
@@ -102,6 +103,7 @@ test("the metrics count requests, scans and tool calls", () =>
       'idlens_scans_total{mode="mrz",mrz="passed",status="recognized"} 2',
       'idlens_scan_duration_seconds_bucket{mode="mrz",le="+Inf"} 3',
       'idlens_tool_calls_total{outcome="done",tool="scan_document"} 1',
+      'idlens_tool_calls_total{outcome="invalid_request",tool="get_scan"} 1',
       "idlens_workers 3",
       "idlens_ready 1",
     ])

@@ -16,7 +16,7 @@ if(IDLENS_FUZZ)
   foreach(package fmt nlohmann_json simdjson spdlog valijson)
     find_package(${package} REQUIRED)
   endforeach()
-  pkg_check_modules(PROTOCOL REQUIRED IMPORTED_TARGET libhwy libsodium stringencoders)
+  pkg_check_modules(PROTOCOL REQUIRED IMPORTED_TARGET libhwy libsodium prometheus-cpp-core stringencoders)
   set(protocol_sources
     server/base64.cpp
     server/json.cpp
@@ -24,12 +24,13 @@ if(IDLENS_FUZZ)
     server/mcp/call.cpp
     server/mcp/dispatcher.cpp
     server/mcp/mirrored_headers.cpp
-    server/mcp/object_schema.cpp
     server/mcp/prompts.cpp
     server/mcp/request_state.cpp
     server/mcp/resources.cpp
     server/mcp/toolbox.cpp
+    server/object_schema.cpp
     server/telemetry/log.cpp
+    server/telemetry/metrics.cpp
     storage/key.cpp)
   list(TRANSFORM protocol_sources PREPEND ${PROJECT_SOURCE_DIR}/)
   # Highway includes this one again for each instruction set, so it must stand alone.

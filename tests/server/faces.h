@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "mrz/check_digit.h"
-#include "server/mcp/object_schema.h"
+#include "server/object_schema.h"
 #include "server/scan/result.h"
 #include "server/scan/result_schema.h"
 
@@ -97,7 +97,7 @@ inline FoundFace licence_barcode(const Fields& changes = {}) {
 
 /// Every result made here is also held to the published schema.
 inline OrderedJson scan(const std::vector<FoundFace>& faces, const ScanContext& context = {kNow}) {
-  static const mcp::ObjectSchema schema(result_schema());
+  static const ObjectSchema schema(result_schema());
   OrderedJson result = result_of(faces, context);
   EXPECT_EQ(schema.find_fault(Json(result)), std::nullopt);
   return result;

@@ -6,14 +6,14 @@
 
 #include "server/json.h"
 
-namespace idlens::server::mcp {
+namespace idlens::server {
 
 /// The JSON Schema of an object with named properties. Immutable, so any thread may use it.
 class ObjectSchema {
  public:
   explicit ObjectSchema(const OrderedJson& schema);
 
-  /// Names the first property at fault and what it should be, without quoting its value.
+  /// A sentence that names the first property at fault and what it should be, and does not quote its value.
   [[nodiscard]] std::optional<std::string> find_fault(const Json& object) const;
 
  private:
@@ -21,4 +21,4 @@ class ObjectSchema {
   std::shared_ptr<const Compiled> compiled_;
 };
 
-}  // namespace idlens::server::mcp
+}  // namespace idlens::server
