@@ -67,6 +67,7 @@ add_library(idlens_server STATIC
   rest/scan_body.cpp
   rest/scan_routes.cpp
   rest/status_routes.cpp
+  rest/upload_routes.cpp
   scan/account.cpp
   scan/advice.cpp
   scan/authenticity.cpp
@@ -97,9 +98,12 @@ add_library(idlens_server STATIC
   telemetry/audit.cpp
   telemetry/log.cpp
   telemetry/metrics.cpp
-  tools/guidance.cpp
+  tools/create_upload.cpp
+  tools/parse_mrz.cpp
+  tools/prompts.cpp
   tools/retake.cpp
   tools/scan_document.cpp
+  tools/search_docs.cpp
   tools/stored_scans.cpp
   tools/summary.cpp
   tools/tools.cpp

@@ -89,7 +89,8 @@ int serve(const ServeCommand& command, Service& service, const sigset_t& stop_si
   const mcp::Dispatcher dispatcher(mcp_application(context), {service.store.master_key, storage::system_now});
   http::Routes routes{mcp::http_route(dispatcher), rest::openapi_route(service)};
   for (const http::Routes& more :
-       {rest::scan_routes(service), web::upload_routes(service.uploads), web::home_routes(),
+       {rest::scan_routes(service), rest::upload_routes(service.uploads),
+        web::capture_routes(service.uploads), web::home_routes(),
         rest::status_routes(
             service, [&] { return listener.open_connections(); }, command.metrics_key),
         oauth ? resource_metadata_routes(site, *oauth) : http::Routes()}) {

@@ -3,6 +3,7 @@
 #include "server/cli/with_service.h"
 #include "server/http/listener.h"
 #include "server/mcp/stdio_transport.h"
+#include "server/rest/rest.h"
 #include "server/tools/tools.h"
 #include "server/web/site.h"
 
@@ -14,7 +15,9 @@ int run(const StdioCommand& command) {
     http::Listener listener;
     const auto listen = [&] {
       Outcome<std::string> url = listener.bind("127.0.0.1", 0);
-      if (std::holds_alternative<std::string>(url)) listener.serve(web::upload_routes(service.uploads));
+      http::Routes routes = rest::upload_routes(service.uploads);
+      std::ranges::move(web::capture_routes(service.uploads), std::back_inserter(routes));
+      if (std::holds_alternative<std::string>(url)) listener.serve(std::move(routes));
       return url;
     };
     const std::shared_future<Outcome<std::string>> site = std::async(std::launch::deferred, listen);

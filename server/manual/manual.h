@@ -9,7 +9,7 @@
 
 namespace idlens::server {
 
-inline constexpr std::string_view kManualUriPrefix = "idlens://docs/";
+inline std::string manual_uri(const std::string& slug) { return "idlens://docs/" + slug; }
 
 struct ManualPage {
   std::string slug;  ///< The file's name without .md.

@@ -1,12 +1,9 @@
-// scan_document, and create_upload, which is a way in to it.
 #include <fmt/format.h>
 
-#include "server/iso_time.h"
 #include "server/scan/result_schema.h"
 #include "server/tools/retake.h"
 #include "server/tools/summary.h"
 #include "server/tools/tools.h"
-#include "server/web/site.h"
 
 namespace idlens::server {
 namespace {
@@ -33,10 +30,8 @@ std::vector<WayIn> ways_in(const ImageRoots& roots) {
 std::string description(const ImageRoots& roots) {
   return fmt::format(
       "Reads a passport, ID card, visa or licence from a photo, scan or PDF of up to 25 MiB: its machine "
-      "readable "
-      "zone, print and barcode, checked against each other. For a local file, {}call create_upload first. "
-      "Give a "
-      "card's other side in the same call, as one back_ argument.",
+      "readable zone, print and barcode, checked against each other. For a local file, {}call create_upload "
+      "first. Give a card's other side in the same call, as one back_ argument.",
       roots.empty() ? "" : "give image_path, or else ");
 }
 
@@ -103,32 +98,6 @@ mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context
   return summarised(std::move(outcome), order.request, order.images.size() > 1);
 }
 
-mcp::ToolOutcome create_upload(const Caller& caller, const ToolContext& context) {
-  const Outcome<std::string> site = context.site(caller);
-  if (const auto* failure = std::get_if<Failure>(&site)) return *failure;
-  const Outcome<storage::Upload> made = context.service.uploads.create(caller, "");
-  if (const auto* failure = std::get_if<Failure>(&made)) return *failure;
-  const auto& upload = std::get<storage::Upload>(made);
-  const std::string url = std::get<std::string>(site) + web::kUploadPath +
-                          (caller.has_credential() ? context.service.uploads.ticket(upload.id) : upload.id);
-  return mcp::ToolResult{
-      "Run: curl -T FILE " + url +
-          "\nWith no shell or no file, ask the user to open capture_url. Then call "
-          "scan_document with upload_id.",
-      to_text({{"upload_id", upload.id},
-               {"upload_url", url},
-               {"capture_url", std::get<std::string>(site) + web::kCapturePath + upload.id},
-               {"expires_at", iso_time(upload.expires_at)}})};
-}
-
-/// For a tool that adds to the store each time, and destroys nothing.
-OrderedJson adds_only(bool reaches_outside) {
-  return {{"readOnlyHint", false},
-          {"destructiveHint", false},
-          {"idempotentHint", false},
-          {"openWorldHint", reaches_outside}};
-}
-
 }  // namespace
 
 mcp::Tool scan_document_tool(const ToolContext& context) {
@@ -148,24 +117,6 @@ mcp::Tool scan_document_tool(const ToolContext& context) {
             if (const auto* failure = std::get_if<Failure>(&images)) return *failure;
             return scan_document(call, context, std::get<0>(std::move(images)), answer_schema);
           }};
-}
-
-mcp::Tool create_upload_tool(const ToolContext& context) {
-  return {.name = "create_upload",
-          .title = "Create an upload",
-          .description =
-              "The way to scan a file on your side, or a photo that the user has yet to take. Gives a URL "
-              "for curl -T, a camera page, and an upload_id for one scan_document call within 10 minutes.",
-          .annotations = adds_only(false),
-          .input_schema = schema::closed(),
-          .output_schema = schema::closed(OrderedJson::parse(R"({
-            "upload_id": {"type": "string"},
-            "upload_url": {"type": "string"},
-            "capture_url": {"type": "string"},
-            "expires_at": {"type": "string"}
-          })"),
-                                          {"upload_id", "upload_url", "capture_url", "expires_at"}),
-          .handler = [&context](const mcp::Call& call) { return create_upload(call.caller(), context); }};
 }
 
 }  // namespace idlens::server

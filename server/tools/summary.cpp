@@ -79,8 +79,7 @@ std::string other_documents_sentences(element result) {
   }
   return text +
          " The result describes one document only: its fields say where it is, and other_documents says "
-         "where "
-         "the rest are. Scan each document by itself.";
+         "where the rest are. Scan each document by itself.";
 }
 
 /// It reads the result as text, so that get_scan need not build the result again only to write it out.

@@ -38,4 +38,12 @@ mcp::Application mcp_application(const ToolContext& context);
 /// For a tool that reads, and reaches nothing outside the server.
 inline OrderedJson read_only() { return {{"readOnlyHint", true}, {"openWorldHint", false}}; }
 
+/// For a tool that adds to the store each time, and destroys nothing.
+inline OrderedJson adds_only(bool reaches_outside) {
+  return {{"readOnlyHint", false},
+          {"destructiveHint", false},
+          {"idempotentHint", false},
+          {"openWorldHint", reaches_outside}};
+}
+
 }  // namespace idlens::server

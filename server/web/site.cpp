@@ -26,29 +26,14 @@ Outcome<Response> file_response(std::string_view name, int status = 200) {
   return Failure{Failure::Code::kNotFound, "There is no such file."};
 }
 
-Outcome<Response> upload_state(Uploads& uploads, const Caller& caller, const std::string& id) {
-  const Outcome<storage::Upload> found = uploads.find(caller, id);
-  if (const auto* failure = std::get_if<Failure>(&found)) return *failure;
-  const auto& upload = std::get<storage::Upload>(found);
-  return Response{.body =
-                      to_text({{"upload_id", id},
-                               {"has_file", upload.has_file},
-                               {"advice", upload.note.empty() ? OrderedJson() : OrderedJson(upload.note)}})};
-}
-
 /// The page is the same for everyone, and holds nothing: its script signs in and asks about the upload.
 Outcome<Response> capture_page(Uploads& uploads, const Request& request) {
   const Outcome<Caller> caller = request.identify();
-  const Outcome<Response> state = std::holds_alternative<Caller>(caller)
-                                      ? upload_state(uploads, std::get<Caller>(caller), request.id)
-                                      : std::get<Failure>(caller);
-  const auto* failure = std::get_if<Failure>(&state);
+  const Outcome<storage::Upload> upload = std::holds_alternative<Caller>(caller)
+                                              ? uploads.find(std::get<Caller>(caller), request.id)
+                                              : std::get<Failure>(caller);
+  const auto* failure = std::get_if<Failure>(&upload);
   return file_response("capture.html", failure == nullptr ? 200 : kind_of(failure->code).http_status);
-}
-
-Outcome<Response> done(const std::optional<Failure>& failure, std::string_view id, const char* what) {
-  if (failure) return *failure;
-  return Response{.body = to_text({{"upload_id", id}, {what, true}})};
 }
 
 Outcome<Response> home_page(Request& request) {
@@ -71,23 +56,8 @@ Outcome<Response> manual_page(Request& request) {
 
 }  // namespace
 
-http::Routes upload_routes(Uploads& uploads) {
-  const std::string upload = kUploadPath + std::string("{id}");
-  return {{.method = "PUT",
-           .path = upload,
-           .handler =
-               [&uploads](Request& request) {
-                 const std::string_view id = Uploads::id_in(request.id);
-                 return done(uploads.fill(request.caller(), id, request.body), id, "has_file");
-               },
-           .caller_by_id = [&uploads](std::string_view ticket) { return uploads.maker_of(ticket); }},
-          {"GET", upload,
-           [&uploads](Request& request) { return upload_state(uploads, request.caller(), request.id); }},
-          {"DELETE", upload,
-           [&uploads](Request& request) {
-             return done(uploads.erase(request.caller(), request.id), request.id, "deleted");
-           }},
-          {.method = "GET",
+http::Routes capture_routes(Uploads& uploads) {
+  return {{.method = "GET",
            .path = kCapturePath + std::string("{id}"),
            .handler = [&uploads](Request& request) { return capture_page(uploads, request); },
            .is_public = true},

@@ -1,4 +1,4 @@
-// The pages that a person opens, and the uploads behind them.
+// The pages that a person opens.
 #pragma once
 
 #include "server/http/route.h"
@@ -6,12 +6,11 @@
 
 namespace idlens::server::web {
 
-/// An upload's id follows each.
-inline constexpr const char* kUploadPath = "/v1/uploads/";
+/// An upload's id follows it.
 inline constexpr const char* kCapturePath = "/capture/";
 
-/// Uploads, the capture page, and the files that pages load. `uploads` must outlive the routes.
-http::Routes upload_routes(Uploads& uploads);
+/// The capture page, and the files that pages load. `uploads` must outlive the routes.
+http::Routes capture_routes(Uploads& uploads);
 
 /// The page at /, or for a client that asks for JSON first, what this server is; and the manual.
 http::Routes home_routes();
