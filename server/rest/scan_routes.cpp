@@ -20,11 +20,11 @@ Outcome<OrderedJson> create_scan(Request& request, ScanOrders& orders, const Sca
   if (const auto* failure = std::get_if<Failure>(&read)) return *failure;
   const auto& body = std::get<ScanBody>(read);
   ScanOrder order = orders.order(request.caller(), body.images, body.options);
-  if (const std::optional<std::string> key = request.header("Idempotency-Key")) {
-    if (key->empty() || key->size() > kLongestIdempotencyKey)
-      return Failure{Failure::Code::kValidationFailed, "Idempotency-Key must have 1 to 255 characters."};
-    if (auto earlier = orders.find_earlier(order, *key)) return std::move(*earlier);
-  }
+  order.idempotency_key = request.header("Idempotency-Key");
+  const std::optional<std::string>& key = order.idempotency_key;
+  if (key && (key->empty() || key->size() > kLongestIdempotencyKey))
+    return Failure{Failure::Code::kValidationFailed, "Idempotency-Key must have 1 to 255 characters."};
+  if (auto earlier = orders.find_earlier(order)) return std::move(*earlier);
   Outcome<OrderedJson> outcome = orders.read(order);
   auto* result = std::get_if<OrderedJson>(&outcome);
   return result != nullptr ? orders.finish(order, std::move(*result)) : outcome;

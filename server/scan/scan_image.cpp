@@ -36,8 +36,7 @@ std::optional<Failure> add_faces(const ImageSource& source, Image image, const o
   const Outcome<ImageBytes> file = source();
   if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
 
-  const auto bytes =
-      std::visit([](const auto& held) { return std::string_view(held); }, std::get<ImageBytes>(file));
+  const std::string_view bytes = view_of(std::get<ImageBytes>(file));
   auto read = ocr::read_image({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, options);
   if (const auto* error = std::get_if<ocr::ImageError>(&read)) {
     return Failure{failure_code(error->code), error->message};
@@ -75,6 +74,10 @@ Outcome<OrderedJson> fetch_and_read(const ScanRequest& request, std::chrono::sys
 Outcome<ImageBytes> owned(Outcome<std::string> fetched) {
   if (auto* failure = std::get_if<Failure>(&fetched)) return std::move(*failure);
   return ImageBytes(std::get<std::string>(std::move(fetched)));
+}
+
+std::string_view view_of(const ImageBytes& file) {
+  return std::visit([](const auto& held) { return std::string_view(held); }, file);
 }
 
 Outcome<OrderedJson> scan_image(const ScanRequest& request, std::chrono::sys_seconds now) {

@@ -16,6 +16,7 @@ namespace idlens::server {
 using ImageBytes = std::variant<std::string, std::string_view>;
 
 Outcome<ImageBytes> owned(Outcome<std::string> fetched);
+std::string_view view_of(const ImageBytes& file);
 
 /// Fetches an image file's bytes. It is called only when a worker is free, so that a waiting scan
 /// holds no image in memory.

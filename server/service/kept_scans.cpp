@@ -13,6 +13,11 @@ namespace {
 
 using std::chrono::seconds;
 
+bool is_not_found(const storage::Result<storage::StoredScan>& found) {
+  const auto* error = std::get_if<storage::StoreError>(&found);
+  return error != nullptr && error->code == storage::StoreError::Code::kNotFound;
+}
+
 std::string text_without_images(OrderedJson result) {
   if (result.contains("images")) {
     for (OrderedJson& image : result["images"]) image = nullptr;
@@ -68,6 +73,10 @@ storage::Replay KeptScans::replay_of(const Caller& caller, std::string_view idem
           digest(digest(idempotency_key) + std::string(request))};
 }
 
+bool KeptScans::is_key_free(const Caller& caller, std::string_view idempotency_key) const {
+  return is_not_found(store_.scans.get_replay(replay_of(caller, idempotency_key, ""), caller.owner));
+}
+
 Outcome<OrderedJson> KeptScans::get_replay(const Caller& caller, const storage::Replay& replay) {
   const Outcome<storage::StoredScan> found = outcome_of(store_.scans.get_replay(replay, caller.owner));
   if (const auto* failure = std::get_if<Failure>(&found)) return *failure;
@@ -87,9 +96,7 @@ Outcome<KeptScan> KeptScans::get(const Caller& caller, std::string_view scan_id)
 }
 
 bool KeptScans::is_gone(const Caller& caller, std::string_view scan_id) const {
-  const storage::Result<storage::StoredScan> found = store_.scans.get(scan_id, caller.owner);
-  const auto* error = std::get_if<storage::StoreError>(&found);
-  return error != nullptr && error->code == storage::StoreError::Code::kNotFound;
+  return is_not_found(store_.scans.get(scan_id, caller.owner));
 }
 
 Outcome<OrderedJson> KeptScans::list(const Caller& caller, std::string_view cursor, int limit) {

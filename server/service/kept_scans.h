@@ -31,6 +31,8 @@ class KeptScans {
   [[nodiscard]] storage::Replay replay_of(const Caller& caller, std::string_view idempotency_key,
                                           std::string_view request) const;
   [[nodiscard]] std::string digest(std::string_view bytes) const { return store_.scans.digest(bytes); }
+  /// Whether no scan is stored under the key. False too while the store cannot tell.
+  [[nodiscard]] bool is_key_free(const Caller& caller, std::string_view idempotency_key) const;
   /// kNotFound when no scan is stored under the key.
   Outcome<OrderedJson> get_replay(const Caller& caller, const storage::Replay& replay);
 

@@ -13,9 +13,16 @@ using std::chrono::hours;
 using Way = ImageInput::Way;
 
 constexpr hours kDefaultRetain{24};
-constexpr std::chrono::seconds kDownloadQueueTime{10};
+constexpr std::chrono::seconds kFetchQueueTime{10};
 
 Failure cancelled() { return {Failure::Code::kCancelled, "The call was cancelled."}; }
+
+Failure busy() {
+  return {Failure::Code::kUnavailable, "The server is busy: too many files are being fetched."};
+}
+
+/// To an idempotency key. An upload is gone after its first use, and so may a URL be.
+bool is_known_by_name(const ImageInput& image) { return image.way == Way::kUpload || image.way == Way::kUrl; }
 
 }  // namespace
 
@@ -68,66 +75,82 @@ ScanOrder ScanOrders::order(const Caller& caller, std::vector<ImageInput> images
           .reference = text("reference")};
 }
 
-Outcome<std::string> ScanOrders::load(const ImageInput& image, const ScanOrder& order) const {
-  if (image.way == Way::kPath) return service_.roots.read(std::string(image.text));
-  if (image.way == Way::kBytes) return std::string(image.text);
-  if (image.way == Way::kUpload) return service_.uploads.read(order.caller, image.text);
-  if (image.way == Way::kUrl) return download(std::string(image.text), {.is_cancelled = order.is_cancelled});
-  if (auto bytes = decode_base64_leniently(image.text)) return std::move(*bytes);
+Outcome<ImageBytes> ScanOrders::load(const ImageInput& image, const ScanOrder& order) const {
+  if (image.way == Way::kBytes) return ImageBytes(image.text);
+  if (image.way == Way::kPath) return owned(service_.roots.read(std::string(image.text)));
+  if (image.way == Way::kUpload) return owned(service_.uploads.read(order.caller, image.text));
+  if (image.way == Way::kUrl)
+    return owned(download(std::string(image.text), {.is_cancelled = order.is_cancelled}));
+  if (auto bytes = decode_base64_leniently(image.text)) return ImageBytes(std::move(*bytes));
   return Failure{
       Failure::Code::kInvalidRequest,
       image.argument + " is not valid base64: it is cut short, or has a character that base64 lacks."};
 }
 
-std::optional<Outcome<OrderedJson>> ScanOrders::find_earlier(ScanOrder& order,
-                                                             std::string_view idempotency_key) {
+storage::Replay ScanOrders::replay_of(const ScanOrder& order,
+                                      const std::array<std::string, 2>& digests) const {
+  // Stores hold digests of this text, so its form must stay.
   Json request =
       Json::array({order.request.mode == ocr::Mode::kZone, order.request.expect_country.value_or(""),
                    order.lifetime.count(), order.reference.value_or("")});
-  for (const ImageInput& image : order.images) {
-    // An upload is gone after its first use, and so may a URL be, so these two are known by name.
-    if (image.way == Way::kUpload || image.way == Way::kUrl) {
-      request.push_back(image.text);
-      continue;
-    }
-    const Outcome<std::string> file = load(image, order);
-    if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
-    request.push_back(Json::array({service_.scans.digest(std::get<std::string>(file))}));
+  for (std::size_t index = 0; index < order.images.size(); ++index) {
+    const ImageInput& image = order.images[index];
+    request.push_back(is_known_by_name(image) ? Json(image.text) : Json::array({digests.at(index)}));
   }
-  order.replay = service_.scans.replay_of(order.caller, idempotency_key,
-                                          request.dump(-1, ' ', false, Json::error_handler_t::replace));
-  Outcome<OrderedJson> earlier = service_.scans.get_replay(order.caller, order.replay);
+  return service_.scans.replay_of(order.caller, order.idempotency_key.value(),
+                                  request.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+std::optional<Outcome<OrderedJson>> ScanOrders::find_earlier(const ScanOrder& order) {
+  // A repeat takes no turn of the rate limit, so nothing is loaded unless this may be one.
+  if (!order.idempotency_key || service_.scans.is_key_free(order.caller, *order.idempotency_key))
+    return std::nullopt;
+  std::array<std::string, 2> digests;
+  for (std::size_t index = 0; index < order.images.size(); ++index) {
+    const ImageInput& image = order.images[index];
+    if (is_known_by_name(image)) continue;
+    const Places::Place place =
+        image.way == Way::kPath ? fetches_.take(order.caller.owner, 1, kFetchQueueTime) : nullptr;
+    if (image.way == Way::kPath && !place) return busy();
+    const Outcome<ImageBytes> file = load(image, order);
+    if (const auto* failure = std::get_if<Failure>(&file)) return *failure;
+    digests.at(index) = service_.scans.digest(view_of(std::get<ImageBytes>(file)));
+  }
+  Outcome<OrderedJson> earlier = service_.scans.get_replay(order.caller, replay_of(order, digests));
   const auto* failure = std::get_if<Failure>(&earlier);
   if (failure != nullptr && failure->code == Failure::Code::kNotFound) return std::nullopt;
   return earlier;
 }
 
-Outcome<OrderedJson> ScanOrders::read(const ScanOrder& order) {
+Outcome<OrderedJson> ScanOrders::read(ScanOrder& order) {
   if (const auto failure = service_.allowance.admit(order.caller)) return *failure;
   order.on_admitted();
   Places::Place place;
-  std::array<std::optional<Outcome<std::string>>, 2> downloaded;
+  std::array<std::optional<Outcome<ImageBytes>>, 2> downloaded;
+  std::array<std::string, 2> digests;
   ScanRequest request = order.request;
   for (int index = 0; index < std::ssize(order.images); ++index) {
     // Here rather than on a worker, which a slow server would keep from reading.
     if (order.images[index].way == Way::kUrl) {
-      if (!place) place = downloads_.take(order.caller.owner, 1, kDownloadQueueTime);
-      if (!place) {
-        return Failure{Failure::Code::kUnavailable, "The server is busy: too many downloads are under way."};
-      }
+      if (!place) place = fetches_.take(order.caller.owner, 1, kFetchQueueTime);
+      if (!place) return busy();
       downloaded.at(index) = load(order.images[index], order);
     }
     (index == 0 ? request.front : request.back) = [&, index]() -> Outcome<ImageBytes> {
       if (order.is_cancelled()) return cancelled();
       order.on_reading(index);
       const ImageInput& image = order.images[index];
-      if (image.way == Way::kBytes) return ImageBytes(image.text);
-      auto& file = downloaded.at(index);
-      return owned(file ? std::move(*file) : load(image, order));
+      auto& fetched = downloaded.at(index);
+      Outcome<ImageBytes> file = fetched ? std::move(*fetched) : load(image, order);
+      const auto* bytes = std::get_if<ImageBytes>(&file);
+      if (bytes != nullptr && order.idempotency_key && !is_known_by_name(image))
+        digests.at(index) = service_.scans.digest(view_of(*bytes));
+      return file;
     };
   }
   Outcome<OrderedJson> outcome = service_.readers.read(order.caller, request);
   if (order.is_cancelled()) return cancelled();
+  if (order.idempotency_key) order.replay = replay_of(order, digests);
   auto* result = std::get_if<OrderedJson>(&outcome);
   if (result != nullptr && order.reference) (*result)["meta"]["reference"] = *order.reference;
   return outcome;
@@ -136,8 +159,7 @@ Outcome<OrderedJson> ScanOrders::read(const ScanOrder& order) {
 Outcome<OrderedJson> ScanOrders::finish(const ScanOrder& order, OrderedJson result) {
   std::vector<std::string_view> uploads;
   for (const ImageInput& image : order.images) {
-    if (image.way == Way::kUpload && (uploads.empty() || uploads.front() != image.text))
-      uploads.push_back(image.text);
+    if (image.way == Way::kUpload) uploads.push_back(image.text);
   }
   return service_.scans.keep(order.caller, std::move(result), order.lifetime, order.replay,
                              std::move(uploads));

@@ -1,6 +1,7 @@
 // A remote caller's scan, from its images and options to a stored result. MCP and REST share these steps.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <optional>
@@ -34,7 +35,8 @@ struct ScanOrder {
   ScanRequest request;             ///< Without its images.
   std::chrono::hours lifetime;
   std::optional<std::string> reference;
-  storage::Replay replay{};
+  std::optional<std::string> idempotency_key{};
+  storage::Replay replay{};  ///< The key, bound to the images once they have been read.
   std::function<void()> on_admitted = [] {};
   std::function<void(int image)> on_reading = [](int) {};
   std::function<bool()> is_cancelled = [] { return false; };
@@ -51,20 +53,24 @@ class ScanOrders {
   [[nodiscard]] ScanOrder order(const Caller& caller, std::vector<ImageInput> images,
                                 const Json& options) const;
 
-  /// Binds the order to the key, and gives the result of an earlier order with that key, or its conflict.
-  std::optional<Outcome<OrderedJson>> find_earlier(ScanOrder& order, std::string_view idempotency_key);
-  /// Takes a turn of the caller's rate limit. Stores nothing, and uses up no upload.
-  Outcome<OrderedJson> read(const ScanOrder& order);
+  /// The result of an earlier order with the same idempotency key, or its conflict.
+  std::optional<Outcome<OrderedJson>> find_earlier(const ScanOrder& order);
+  /// Takes a turn of the caller's rate limit, and sets the order's replay. Stores nothing, and uses up no
+  /// upload.
+  Outcome<OrderedJson> read(ScanOrder& order);
   /// Uses up the order's uploads, charges its caller, and stores its result.
   Outcome<OrderedJson> finish(const ScanOrder& order, OrderedJson result);
 
  private:
-  [[nodiscard]] Outcome<std::string> load(const ImageInput& image, const ScanOrder& order) const;
+  [[nodiscard]] Outcome<ImageBytes> load(const ImageInput& image, const ScanOrder& order) const;
+  /// `digests` are of the order's files, in their order.
+  [[nodiscard]] storage::Replay replay_of(const ScanOrder& order,
+                                          const std::array<std::string, 2>& digests) const;
 
   Service& service_;
   std::chrono::hours max_retain_;
-  /// Orders with a download. Each holds its files in memory while it waits for a worker.
-  Places downloads_{{.each = 4, .all = 8}};
+  /// Orders that hold files in memory before they have a worker: downloads, and the paths of a repeat.
+  Places fetches_{{.each = 4, .all = 8}};
 };
 
 }  // namespace idlens::server

@@ -76,10 +76,11 @@ mcp::ToolOutcome scan_document(const mcp::Call& call, const ToolContext& context
     call.report_progress(1 + image, steps_of(order),
                          image == 0 ? "Reading the image" : "Reading the other side");
   };
-  if (call.state.is_null() && call.arguments.contains("idempotency_key")) {
-    auto earlier = context.service.orders.find_earlier(order, call.arguments.value("idempotency_key", ""));
-    if (earlier) return summarised(std::move(*earlier));
-  }
+  // A later round may have other photos, so it keeps the replay of the first, which its state holds.
+  if (call.state.is_null() && call.arguments.contains("idempotency_key"))
+    order.idempotency_key = call.arguments.value("idempotency_key", "");
+  if (auto earlier = context.service.orders.find_earlier(order))
+    return summarised(std::move(*earlier), {}, order.images.size() > 1);
   Retake retake(call, context);
   if (auto ending = retake.resume(order, answer_schema)) return std::move(*ending);
 

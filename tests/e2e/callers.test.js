@@ -4,7 +4,7 @@ import { after, before, describe, test } from "node:test";
 import { callerOf, keys, subscribe } from "./support/callers.js";
 import { withPeer } from "./support/peers.js";
 import { runProgram, startServer, temporaryFolder, withServer } from "./support/program.js";
-import { cutPassport, passport } from "./support/samples.js";
+import { cutPassport, passport, samplesFolder } from "./support/samples.js";
 import { http } from "./support/wire.js";
 
 const statusOf = async (reply) => (await reply).status;
@@ -206,4 +206,17 @@ test("--rate-limit and --monthly-quota are for callers with no limits of their o
     assert.deepEqual(await twoScans(callerOf(server)), [200, 429]);
     const fast = callerOf(server, keys(server, "create", "fast", "--rate-limit", "0"));
     assert.deepEqual([...(await twoScans(fast)), ...(await twoScans(fast))], [200, 200, 200, 429]);
+  }));
+
+test("a new idempotency key waits for the rate limit before its file is read, and a repeat does not", () =>
+  withServer({ args: ["--rate-limit", "1", "--image-root", samplesFolder] }, async (server) => {
+    const scan = (image_path, idempotency_key) =>
+      callerOf(server).mcp("tools/call", {
+        name: "scan_document",
+        arguments: { image_path, idempotency_key },
+      });
+    const idOf = async (answer) => (await answer).json.result.structuredContent.scan_id;
+    const first = await idOf(scan(passport.file, "first"));
+    assert.equal(await statusOf(scan("missing.jpg", "second")), 429);
+    assert.equal(await idOf(scan(passport.file, "first")), first);
   }));
