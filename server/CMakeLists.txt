@@ -10,6 +10,7 @@ pkg_check_modules(HIGHWAY REQUIRED IMPORTED_TARGET GLOBAL libhwy)
 pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 pkg_check_modules(JOSE REQUIRED IMPORTED_TARGET GLOBAL jose)
 pkg_check_modules(MODP_BASE64 REQUIRED IMPORTED_TARGET GLOBAL stringencoders)
+pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 # Its CMake package insists on a web server and a push client that we do not use.
 pkg_check_modules(PROMETHEUS REQUIRED IMPORTED_TARGET GLOBAL prometheus-cpp-core)
 
@@ -116,7 +117,7 @@ target_compile_definitions(idlens_server PUBLIC IDLENS_VERSION="${PROJECT_VERSIO
 target_link_libraries(idlens_server
   PUBLIC idlens_mrz idlens_ocr idlens_storage nlohmann_json::nlohmann_json PkgConfig::HTTPLIB
   PRIVATE CURL::libcurl fmt::fmt OpenSSL::SSL PkgConfig::HIGHWAY PkgConfig::JOSE PkgConfig::MODP_BASE64
-    PkgConfig::PROMETHEUS simdjson::simdjson spdlog::spdlog valijson)
+    PkgConfig::PROMETHEUS PkgConfig::UTF8PROC simdjson::simdjson spdlog::spdlog valijson)
 # A scan's time goes to ocr/ and the libraries. Here -O3 would only double the time to build.
 target_compile_options(idlens_server PRIVATE $<$<CONFIG:Release>:-O1>)
 # But these two pass over every byte of a photo.

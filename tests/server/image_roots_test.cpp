@@ -53,6 +53,22 @@ TEST_F(ImageRootsTest, TakesAFileUrlAndTheHomeFolderButNoWayOutByThem) {
   EXPECT_EQ(read("~/root-twin/photo"), read("none"));
 }
 
+TEST_F(ImageRootsTest, FindsANameHoweverItsAccentsAreEncoded) {
+  const std::string composed = "\u00e9";
+  const std::string decomposed = "e\u0301";
+  fs::create_directories(folder / composed / decomposed);
+  std::ofstream(folder / composed / decomposed / composed) << "composed";
+  roots = std::get<ImageRoots>(ImageRoots::open({folder / composed}));
+  for (const fs::path typed : {composed, decomposed}) {
+    EXPECT_EQ(read(typed / typed), "composed");
+    EXPECT_EQ(read(folder / typed / typed / typed), "composed");
+  }
+  std::ofstream(folder / composed / decomposed / decomposed) << "decomposed";
+  EXPECT_EQ(read(composed + "/" + composed), "composed");
+  EXPECT_EQ(read(composed + "/" + decomposed), "decomposed");
+  EXPECT_EQ(read("\xff"), read("missing"));
+}
+
 TEST_F(ImageRootsTest, EveryWayOutLooksLikeAMissingFile) {
   fs::create_symlink("../root-twin", folder / "root/relative");
   fs::create_symlink(folder / "root-twin/photo", folder / "root/absolute");
