@@ -22,9 +22,8 @@ constexpr std::chrono::seconds kBetweenAttempts{2};
 Outcome<Json> fetch_json(const std::string& url) {
   if (!is_trusted_url(url)) return Failure{Failure::Code::kDownloadFailed, "The URL is not https."};
   // The operator named the issuer, so it may be on a private network.
-  Outcome<std::string> text = download(url, {.may_connect = [](const sockaddr&) { return true; },
-                                             .time = std::chrono::seconds(3),
-                                             .may_start_with_http = true});
+  Outcome<std::string> text =
+      download(url, {.may_connect = nullptr, .time = std::chrono::seconds(3), .may_start_with_http = true});
   if (const auto* failure = std::get_if<Failure>(&text)) return *failure;
   return parse_json(std::get<std::string>(std::move(text)));
 }
@@ -35,7 +34,8 @@ Outcome<Json> fetch_keys(const std::string& issuer) {
   const std::size_t path = std::min(base.find('/', base.find("//") + 2), base.size());
   Outcome<Json> metadata =
       fetch_json(std::string(base).insert(path, "/.well-known/oauth-authorization-server"));
-  if (std::holds_alternative<Failure>(metadata))
+  // RFC 8414 lets an issuer leave jwks_uri out, and OpenID does not.
+  if (std::holds_alternative<Failure>(metadata) || !std::get<Json>(metadata).contains("jwks_uri"))
     metadata = fetch_json(base + "/.well-known/openid-configuration");
   const Json* found = std::get_if<Json>(&metadata);
   if (found == nullptr) return metadata;
@@ -89,15 +89,14 @@ void IssuerKeys::refresh() {
 }
 
 Outcome<Json> IssuerKeys::find(const Json& key_id) {
-  if (const auto known = latest()) {
-    Json keys = known->named(key_id);
-    if (!keys.empty()) {
-      // One request pays for renewing them, and the others go on with what there is.
-      std::unique_lock renewing(refresh_mutex_, std::defer_lock);
-      if (known->is_younger_than(kFreshFor) || !renewing.try_lock()) return keys;
-    }
+  std::unique_lock renewing(refresh_mutex_, std::defer_lock);
+  const auto held = latest();
+  if (Json keys = held ? held->named(key_id) : Json(); keys.empty()) {
+    renewing.lock();
+  } else if (held->is_younger_than(kFreshFor) || !renewing.try_lock()) {
+    // One request pays for renewing them, and the others go on with what there is.
+    return keys;
   }
-  const std::lock_guard lock(refresh_mutex_);
   refresh();
   if (const auto known = latest()) return known->named(key_id);
   return Failure{Failure::Code::kUnavailable, "The token cannot be checked: its issuer is out of reach."};

@@ -20,7 +20,7 @@ struct Transfer {
 };
 
 curl_socket_t open_socket(Transfer* transfer, curlsocktype /*purpose*/, curl_sockaddr* address) {
-  if (transfer->rules.may_connect(address->addr)) {
+  if (!transfer->rules.may_connect || transfer->rules.may_connect(address->addr)) {
     return ::socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
   }
   transfer->was_fenced = true;
@@ -40,7 +40,8 @@ int should_stop(Transfer* transfer, curl_off_t /*total*/, curl_off_t /*done*/, c
 
 /// A name that does not resolve reads like one that is fenced, so that neither tells of the network inside.
 std::string cause_of(CURLcode code, long status, const Transfer& transfer) {
-  if (code == CURLE_COULDNT_RESOLVE_HOST || (code == CURLE_COULDNT_CONNECT && transfer.was_fenced)) {
+  if ((code == CURLE_COULDNT_RESOLVE_HOST && transfer.rules.may_connect) ||
+      (code == CURLE_COULDNT_CONNECT && transfer.was_fenced)) {
     return "it does not lead to a public address";
   }
   if (code == CURLE_UNSUPPORTED_PROTOCOL) return "it must be https, and so must each redirect";

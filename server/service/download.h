@@ -12,7 +12,7 @@ namespace idlens::server {
 
 struct DownloadRules {
   /// Asked about the very address of each connection, so neither a redirect nor a name that changes its
-  /// address gets round it.
+  /// address gets round it. Null is no fence.
   std::function<bool(const sockaddr&)> may_connect = is_public_address;
   std::chrono::milliseconds time = std::chrono::seconds(15);
   std::string trusted_certificates{};  ///< A file, in place of the system's.

@@ -21,7 +21,7 @@ export function signingKey(alg, kid) {
   };
 }
 
-/** `metadataPath` is the one place at which it describes itself. */
+/** `metadataPath` is the one place at which it names its keys. */
 export async function startIssuer({
   path = "",
   metadataPath = "/.well-known/oauth-authorization-server",
@@ -38,6 +38,8 @@ export async function startIssuer({
         response_types_supported: ["code"],
         grant_types_supported: ["client_credentials"],
       });
+    } else if (request.url.startsWith("/.well-known/oauth-authorization-server")) {
+      reply({ issuer: issuer.url });
     } else if (request.url === "/keys") {
       issuer.keyFetches += 1;
       reply({ keys: issuer.keys.map(({ jwk }) => jwk) });
