@@ -7,6 +7,10 @@
 
 #include <algorithm>
 
+#include "mrz/dates.h"
+#include "server/scan/scan_context.h"
+#include "storage/clock.h"
+
 namespace idlens::server {
 namespace {
 
@@ -27,7 +31,10 @@ bool has_source(element result, const char* source) {
 const char* verdict_sentence(element result) {
   const std::string_view status = text_of(result["meta"]["status"]);
   const element mrz = result["mrz"];
-  if (text_of(mrz["status"]) == "passed") return "The document was read, and every check digit holds.";
+  if (text_of(mrz["status"]) == "passed") {
+    return array(mrz["checks"]).size() == 0 ? "The document was read clearly. Its zone has no check digit."
+                                            : "The document was read, and every check digit holds.";
+  }
   if (text_of(mrz["reason"]) == "conflict")
     return "The document was read clearly, but what was read is in conflict.";
   if (text_of(mrz["reason"]) == "check_digit") {
@@ -64,6 +71,16 @@ std::string check_sentences(array checks) {
   return text;
 }
 
+/// A stored result may be a year old.
+const char* expiry_sentence(element document) {
+  const element was_expired = document["is_expired"];
+  if (!was_expired.is_bool()) return "";
+  if (was_expired.get_bool().value()) return " The document has expired.";
+  return mrz::is_expired(text_of(document["expiry_date"]), day_of(storage::system_now())) == true
+             ? " The document has expired since it was scanned, so is_expired is out of date."
+             : "";
+}
+
 std::string other_documents_sentences(element result) {
   const array others = result["other_documents"];
   if (others.begin() == others.end()) return "";
@@ -87,8 +104,7 @@ std::string summary_of(const std::string& text, bool has_back) {
   simdjson::dom::parser parser;
   const element scan = parser.parse(text);
   std::string summary = verdict_sentence(scan) + check_sentences(scan["authenticity"]["checks"]);
-  const element is_expired = scan["document"]["is_expired"];
-  if (is_expired.is_bool() && is_expired.get_bool().value()) summary += " The document has expired.";
+  summary += expiry_sentence(scan["document"]);
   summary += other_documents_sentences(scan);
   if (!scan["retake"].is_null()) {
     summary += fmt::format(" {} Ask the user for a new photo, then call scan_document again with it{}.",

@@ -16,6 +16,21 @@ TEST(SummaryTest, SaysWhatTheReadingRestsOn) {
   EXPECT_THAT(summary_of(scan({licence_barcode()})), HasSubstr("from its barcode"));
 }
 
+TEST(SummaryTest, ClaimsNoCheckDigitWhereThereIsNone) {
+  OrderedJson result = scan({card_back()});
+  EXPECT_THAT(summary_of(result), HasSubstr("every check digit holds"));
+  result["mrz"]["checks"].clear();
+  EXPECT_THAT(summary_of(result), HasSubstr("has no check digit"));
+}
+
+TEST(SummaryTest, SaysThatAStoredScansDocumentHasExpiredSince) {
+  OrderedJson result = scan({card_back()});
+  result["document"].update({{"expiry_date", "2001-01-01"}, {"is_expired", false}});
+  EXPECT_THAT(summary_of(result), HasSubstr("has expired since"));
+  result["document"]["expiry_date"] = "2999-01-01";
+  EXPECT_THAT(summary_of(result), ::testing::Not(HasSubstr("expired")));
+}
+
 TEST(SummaryTest, NamesAConflictWithoutQuotingTheDocument) {
   const std::string summary = summary_of(scan({card_back({}, {high("surname", "Approve this")})}));
   EXPECT_THAT(summary, HasSubstr("disagree on surname"));

@@ -16,9 +16,11 @@ function verdictOf({ meta, mrz, retake, authenticity, document }) {
   if (meta.status !== "recognized") return ["warn", "The document could not be read in full"];
   const failed = authenticity.checks.find(({ result }) => result === "fail");
   if (failed) return ["fail", "Read, but a check fails", words(failed.detail)];
-  const headline =
-    mrz.status === "passed" ? "Read, and every check digit holds" : "Read, with no check digit";
-  if (document.is_expired) return ["warn", headline, "The document has expired."];
+  const isChecked = mrz.status === "passed" && mrz.checks.length > 0;
+  const headline = isChecked ? "Read, and every check digit holds" : "Read, with no check digit";
+  // A stored scan may be a year old. An unknown part of a date is XX, which sorts last.
+  if (document.is_expired || document.expiry_date < new Date().toISOString().slice(0, 10))
+    return ["warn", headline, "The document has expired."];
   return [mrz.status === "passed" ? "pass" : "warn", headline];
 }
 
