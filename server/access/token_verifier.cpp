@@ -31,7 +31,7 @@ Json decoded(std::string_view part) {
   return std::holds_alternative<Json>(parsed) ? std::get<Json>(std::move(parsed)) : Json();
 }
 
-bool is_signed_by_one_of(const Json& signature, const Json& keys) {
+bool is_signed_by_one_of(const Json& signature, const Json& algorithm, const Json& keys) {
   const auto for_jose = [](const Json& value) {
     const std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
     return std::unique_ptr<json_t, void (*)(json_t*)>(json_loads(text.c_str(), 0, nullptr), json_decref);
@@ -43,7 +43,10 @@ bool is_signed_by_one_of(const Json& signature, const Json& keys) {
   jose_cfg_set_err_func(
       settings.get(), [](void*, const char*, int, std::uint64_t, const char*, va_list) {}, nullptr);
   return std::ranges::any_of(keys, [&](const Json& key) {
-    return key.is_object() && jose_jws_ver(settings.get(), message.get(), nullptr, for_jose(key).get(), true);
+    // jose notices only those mismatches in which the token's algorithm sorts first.
+    const bool is_for_it = member(key, "alg").is_null() || member(key, "alg") == algorithm;
+    return key.is_object() && is_for_it &&
+           jose_jws_ver(settings.get(), message.get(), nullptr, for_jose(key).get(), true);
   });
 }
 
@@ -76,7 +79,8 @@ Outcome<Caller> TokenVerifier::verify(std::string_view token) {
   if (const auto* failure = std::get_if<Failure>(&keys)) return *failure;
   const Json signature{
       {"protected", header_text}, {"payload", claims_text}, {"signature", token.substr(last_dot + 1)}};
-  if (!is_signed_by_one_of(signature, std::get<Json>(keys))) return refused("is not signed by the issuer");
+  if (!is_signed_by_one_of(signature, member(header, "alg"), std::get<Json>(keys)))
+    return refused("is not signed by the issuer");
   return caller_of(decoded(claims_text));
 }
 

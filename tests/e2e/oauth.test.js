@@ -16,9 +16,12 @@ import { passport } from "./support/samples.js";
 describe("OAuth", () => {
   let issuer;
   let server;
+  const misnamed = signingKey("RS256", "misnamed");
   before(async () => {
     issuer = await startIssuer();
     issuer.keys.push(signingKey("ES256", "two"), signingKey("PS256", "three"));
+    misnamed.jwk.alg = "PS256";
+    issuer.keys.push(misnamed);
     server = await startServer({ args: ["--oauth-issuer", issuer.url] });
   });
   after(() => Promise.all([server?.stop(), issuer?.stop()]));
@@ -59,7 +62,7 @@ describe("OAuth", () => {
 
   test("tokens are taken in each form that issuers give them", async () => {
     for (const credential of [
-      ...issuer.keys.map((key) => key.sign(claims())),
+      ...issuer.keys.filter((key) => key !== misnamed).map((key) => key.sign(claims())),
       token({}, { kid: undefined }),
       token({ aud: ["other", server.url.origin] }),
       token({ scope: undefined, scp: ["idlens"] }),
@@ -105,6 +108,10 @@ describe("OAuth", () => {
     const { status, headers } = await tryToken(token({ scope: "openid idlens2" }));
     assert.equal(status, 403);
     assert.match(headers["www-authenticate"], /scope="idlens", error="insufficient_scope"/);
+  });
+
+  test("a key serves only for the algorithm that it names", async () => {
+    assert.equal((await tryToken(misnamed.sign(claims()))).status, 401);
   });
 
   test("a scan belongs to the token's subject, who is named nowhere, and keys work beside tokens", async () => {
