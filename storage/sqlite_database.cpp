@@ -197,6 +197,8 @@ void SqliteDatabase::write(sql::Commit commit, const std::function<void(sql::Ses
     connection.roll_back();
     throw;
   }
+  // Nothing is committed with the wrong key.
+  connection.set_checkpoint_on_close(true);
 }
 
 void SqliteDatabase::wipe() {

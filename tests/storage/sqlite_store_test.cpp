@@ -42,6 +42,16 @@ TEST_F(SqliteStoreTest, AWrongKeyChangesNothingEvenAfterACrash) {
   EXPECT_TRUE(bytes_on_disk() == before);
 }
 
+TEST_F(SqliteStoreTest, TheLastToCloseLeavesAllInTheMainFile) {
+  {
+    std::optional<Store> first = open();
+    const Store second = open();
+    first.reset();
+    put(second, "content");
+  }
+  EXPECT_FALSE(fs::exists(database_file(location.data_dir).string() + "-wal"));
+}
+
 TEST_F(SqliteStoreTest, RefusesAKeyFileThatIsExposedMalformedOrBesideTheData) {
   open();
   fs::permissions(location.key_file, fs::perms(0644));
