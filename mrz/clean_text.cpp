@@ -168,19 +168,29 @@ bool is_bare_first_line(std::string_view text, std::string_view next) {
 /// Whether cleaned text is as long as a full line of a zone, or as several run together.
 bool is_whole(const CleanLine& line) { return line.text.size() > kMaxWidth || is_full_line(line.text); }
 
-/// The cells between bars, or one line with the bars left in where they stand for characters. To split
-/// there would cut a name, and its remainder would pass for the whole.
-std::vector<CleanLine> clean_cells(std::span<const Token> tokens) {
+std::vector<CleanLine> cells_between(char32_t mark, std::span<const Token> tokens) {
   std::vector<CleanLine> cells;
-  bool spaced = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].character != kBar) continue;
-    spaced = spaced || (i + 1 < tokens.size() && is_blank(tokens[i + 1].character));
-    cells.push_back(clean_line(tokens.subspan(start, i - start)));
-    start = i + 1;
+  for (auto start = tokens.begin();; ++start) {
+    const auto end = std::ranges::find(start, tokens.end(), mark, &Token::character);
+    cells.push_back(clean_line({std::exchange(start, end), end}));
+    if (end == tokens.end()) return cells;
   }
-  cells.push_back(clean_line(tokens.subspan(start)));
+}
+
+/// The cells of a spreadsheet's or a table's row, or one line where its tabs are spaces and its bars stand
+/// for characters. To split there would cut a name, and its remainder would pass for the whole.
+std::vector<CleanLine> clean_cells(std::span<const Token> tokens) {
+  std::vector<CleanLine> cells = cells_between('\t', tokens);
+  if (cells.size() == 1 && cells.front().first_foreign.empty()) return cells;
+  const auto is_zone_line = [](const CleanLine& cell) {
+    return cell.first_foreign.empty() && is_whole(cell);
+  };
+  if (std::ranges::any_of(cells, is_zone_line)) return cells;
+  cells = cells_between(kBar, tokens);
+  const auto is_spaced_bar = [](const Token& token, const Token& next) {
+    return token.character == kBar && is_blank(next.character);
+  };
+  const bool spaced = std::ranges::adjacent_find(tokens, is_spaced_bar) != tokens.end();
   const bool framed = cells.front().text.empty() && cells.back().text.empty();
   if (cells.size() == 1 || spaced || framed) return cells;
   CleanLine line = clean_line(tokens);

@@ -39,7 +39,10 @@ std::span<const CleanLine> find_block(std::span<const CleanLine> lines) {
   auto first = std::ranges::find_if(lines, is_telltale);
   if (first != lines.begin() && first != lines.end() && is_bare_name_line(first[-1], *first)) --first;
   const auto last = std::find_if(first, lines.end(), [](const CleanLine& line) {
-    return !is_telltale(line) && line.text.find(kFiller) == std::string::npos && count_digits(line) < 5;
+    // Such as a date in the next cell.
+    const bool is_other_value = !line.first_foreign.empty() && std::ssize(line.text) < kShortestTelltale;
+    return !is_telltale(line) && line.text.find(kFiller) == std::string::npos &&
+           (count_digits(line) < 5 || is_other_value);
   });
   return {first, std::min<std::size_t>(last - first, kMaxLines)};
 }
@@ -86,7 +89,8 @@ bool may_cut_name(const Layout& layout, int line, std::string_view text) {
 TextError diagnose(std::span<const CleanLine> lines) {
   const std::span<const CleanLine> block = find_block(lines);
   if (block.empty()) {
-    return {TextFault::kNoZone, "no machine readable zone found: it is one to three lines of A-Z, 0-9 and <"};
+    return {TextFault::kNoZone,
+            "no machine readable zone found: it is one to three lines of A-Z, 0-9 and <, in UTF-8"};
   }
   for (std::size_t i = 0; i < block.size(); ++i) {
     if (block[i].first_foreign.empty()) continue;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <qpdf/BufferInputSource.hh>
 #include <qpdf/QPDF.hh>
+#include <qpdf/QPDFLogger.hh>
 #include <qpdf/QPDFMatrix.hh>
 #include <qpdf/QPDFPageObjectHelper.hh>
 
@@ -84,7 +85,7 @@ class Drawing : public Object::ParserCallbacks {
  private:
   void perform(const std::string& name, Object operands) {
     if (name == "q") {
-      matrices_.push_back(QPDFMatrix(matrices_.back()));
+      matrices_.push_back(matrices_.back());
     } else if (name == "Q") {
       require_plain(matrices_.size() > 1);
       matrices_.pop_back();
@@ -178,6 +179,9 @@ ScannedPage scanned_page(QPDFPageObjectHelper page, Bytes file) {
 std::vector<ScannedPage> find_scanned_pages(Bytes file) {
   // qpdf counts offsets from the header.
   if (!as_text(file).starts_with("%PDF-")) return {};
+  // Some complaints go round the suppression below, and they may quote the document.
+  [[maybe_unused]] static const bool silenced =
+      (QPDFLogger::defaultLogger()->setError(QPDFLogger::defaultLogger()->discard()), true);
   try {
     Buffer buffer(const_cast<std::uint8_t*>(file.data()), file.size());
     QPDF pdf;
@@ -190,7 +194,9 @@ std::vector<ScannedPage> find_scanned_pages(Bytes file) {
                   pdf.getAllPages().size() <= kMaxPages);
     std::vector<ScannedPage> pages;
     for (const Object& page : pdf.getAllPages()) pages.push_back(scanned_page(page, file));
-    require_plain(!pdf.anyWarnings());
+    // qpdf passes over a page that it cannot find.
+    require_plain(!pdf.anyWarnings() &&
+                  pdf.getRoot().getKey("/Pages").getKey("/Count").getUIntValue() == pages.size());
     return pages;
   } catch (const std::exception&) {
     return {};

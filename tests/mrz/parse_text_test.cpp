@@ -54,6 +54,9 @@ TEST(ParseText, FindsTheZoneInWhatSurroundsIt) {
       "['" + kNameLine + "', '" + kDataLine + "']",
       kNameLine + " " + kDataLine,
       kNameLine + "|" + kDataLine,
+      "7\t" + kNameLine + "\t" + kDataLine + "\t2026-12-30",
+      kNameLine.substr(0, 16) + "\t" + kNameLine.substr(16) + "\n" + kDataLine,
+      kNameLine.substr(0, 30) + "\t" + kNameLine.substr(30) + "\n" + kDataLine,
       "| MRZ | " + kNameLine.substr(0, 40) + " |\n|MRZ|" + kDataLine + "|",
       kNameLine + "\\r\\n" + kDataLine,
       kNameLine + kDataLine.substr(0, 28) + "\n" + kDataLine.substr(28),
@@ -211,6 +214,7 @@ TEST(ParseText, ErrorsNameTheCause) {
   EXPECT_THAT(error_of(joined(with(kPassport, 0, 0, "CRFRA"))), HasSubstr("no_zone"));
   EXPECT_THAT(error_of(joined(Lines(3, "SOLID GOLD IS SOLD ILLS DOZ SOIL BIGS"))), HasSubstr("no_zone"));
   EXPECT_THAT(error_of(kDataLine), HasSubstr("missing_line: a line is missing: one line of 44"));
+  EXPECT_THAT(error_of(kDataLine + ",2026-12-30"), HasSubstr("missing_line"));
   EXPECT_THAT(error_of(kGermanCard[0]), HasSubstr("one line of 30 characters found, three needed"));
   EXPECT_THAT(error_of(kGermanCard[0] + "\n" + kGermanCard[1]),
               HasSubstr("two lines of 30 characters found, three needed"));

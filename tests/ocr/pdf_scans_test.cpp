@@ -99,6 +99,15 @@ TEST(PdfScans, AScanMayHaveTwentyPages) {
   EXPECT_EQ(find_scanned_pages(load_fixture("pages/20-scans.pdf")).size(), 20);
 }
 
+TEST(PdfScans, AFileThatHasLostAPageIsNoScanAndIsNotComplainedOf) {
+  File file = load_fixture("pages/20-scans.pdf");
+  const std::size_t first_page = as_text(file).find(" 0 R", as_text(file).find("/Kids"));
+  file.at(first_page + 1) = '7';
+  testing::internal::CaptureStderr();
+  EXPECT_EQ(find_scanned_pages(file).size(), 0);
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
 TEST(TimeAllowance, EndsWhenItIsUsedUp) {
   TimeAllowance time(std::chrono::milliseconds(1));
   const File file = load_fixture("samples/passport.jpg");
