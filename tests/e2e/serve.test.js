@@ -53,7 +53,7 @@ test("options come from IDLENS_ variables too", () => {
   };
   return withServer({ env }, async (server) => {
     assert.equal(hoursKept(await callTool(server, "scan_document", { image_path: passport.file })), 2);
-    assert.match((await scanPassport(server, { retain_hours: 3 })).content[0].text, /"maximum":2/);
+    assert.match((await scanPassport(server, { retain_hours: 3 })).content[0].text, /from 0 to 2\./);
     assert.ok(existsSync(join(data, "scans.db")));
   });
 });
