@@ -15,7 +15,7 @@ Sample = tuple[Array, Array]  # a batch of network inputs, and their targets
 
 INPUT_SCALE = 25  # inputs travel as int8, in 25ths
 BLANK, OTHER = len(ALPHABET), len(ALPHABET) + 1
-CELL_WIDTH, CELL_HEIGHT, STRIP_CELLS = 16, 24, 12
+CELL_WIDTH, CELL_HEIGHT, STRIP_CELLS = 16, 24, 24
 FINDER_SIDE, FINDER_STRIDE = 192, 8
 SPOTTER_PITCH, SPOTTER_STRIDE, SPOTTER_SHAPE = 8, 4, (72, 160)
 
@@ -79,22 +79,21 @@ def _outside(centres: Array, along: Array, down: Array, shape: tuple[int, ...]) 
 
 
 def reader_sample(rng: Rng, stock: Stock) -> Sample:
-    """Strips of STRIP_CELLS cells, and the class of each cell."""
+    """The first and last STRIP_CELLS cells of each line, and the class of each cell."""
     lines = _any_zone(rng, 1)
     photo, page, pose = _close_up(rng, stock, lines, log_uniform(rng, 4.3, 24), 2.5)
     strips, labels = [], []
     for line, text in enumerate(lines):
-        count = -(-(len(text) + 3) // STRIP_CELLS) * STRIP_CELLS
-        first = -int(rng.integers(1, count - len(text)))
-        columns = np.arange(first, first + count)
-        classes = np.full(count, BLANK)
-        printed = np.array(
-            [ALPHABET.find(c) if c in ALPHABET else BLANK if c == " " else OTHER for c in text]
-        )
-        classes[-first : len(text) - first] = np.where(page.hidden[line] > 0.45, OTHER, printed)
+        before, after = rng.integers(1, 4, 2)
+        columns = np.arange(-before, max(len(text) + after, STRIP_CELLS - before))
+        classes = np.full(len(columns), BLANK)
+        printed = [ALPHABET.find(c) if c in ALPHABET else BLANK if c == " " else OTHER for c in text]
+        classes[before : before + len(text)] = np.where(page.hidden[line] > 0.45, OTHER, printed)
         classes[_outside(*_glyph_frames(page, pose, line, columns), photo.shape)] = OTHER
-        strips += np.hsplit(_cut_strip(rng, photo, page, pose, line, columns), count // STRIP_CELLS)
-        labels += np.split(classes, count // STRIP_CELLS)
+        strip = _cut_strip(rng, photo, page, pose, line, columns)
+        for first in {0, len(columns) - STRIP_CELLS}:
+            strips.append(strip[:, first * CELL_WIDTH : (first + STRIP_CELLS) * CELL_WIDTH])
+            labels.append(classes[first : first + STRIP_CELLS])
     return np.stack(strips), np.stack(labels)
 
 

@@ -32,11 +32,14 @@ SAMPLERS = {
     "scribe": scribe_sample,
 }
 
+Batch = tuple[Tensor, ...]
+
 DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
 HAS_BFLOAT16 = DEVICE == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
-GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 384, "liner": 64, "scribe": 256}
-REMEMBERED_BATCHES = 1500
-REPORT_SECONDS = 15
+GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 192, "liner": 64, "scribe": 256}
+REMEMBERED_BATCHES = 5000
+HELD_OUT_BATCHES = 40
+REPORT_SECONDS = 60
 
 
 class Rendered(IterableDataset):
@@ -58,13 +61,13 @@ class Rendered(IterableDataset):
 class Memory:
     """Recent samples, to draw batches from: a GPU learns faster than the processors can render."""
 
-    def __init__(self, first: tuple[Tensor, ...]) -> None:
+    def __init__(self, first: Batch) -> None:
         self.batch, self.added = len(first[0]), 0
         self.capacity = self.batch * REMEMBERED_BATCHES
         self.parts = [part.new_empty((self.capacity, *part.shape[1:]), device=DEVICE) for part in first]
         self.add(first)
 
-    def add(self, batch: tuple[Tensor, ...]) -> None:
+    def add(self, batch: Batch) -> None:
         start = self.added % self.capacity
         for stored, part in zip(self.parts, batch, strict=True):
             stored[start : start + self.batch] = part
@@ -145,6 +148,38 @@ def render_in_background(name: str, seed: int, workers: int) -> queue.Queue:
     return ready
 
 
+class Learner:
+    """A network and what trains it."""
+
+    def __init__(self, name: str, network: nn.Sequential, memory: Memory) -> None:
+        self._name, self._network, self._memory = name, network, memory
+        self._batch = memory.draw()
+        self._rate, self._recent_loss = torch.zeros((), device=DEVICE), torch.zeros((), device=DEVICE)
+        self._optimiser = Optimiser(network, self._rate)
+        self._step = replayed_on_gpu(self._descend) if DEVICE == "cuda" else self._descend
+        self.steps = 0
+
+    def _descend(self) -> None:
+        loss = loss_of(self._name, self._network, *self._batch)
+        self._optimiser.descend(loss)
+        self._recent_loss.lerp_(loss.detach(), 0.01)
+
+    def learn(self, rate: float) -> None:
+        for slot, part in zip(self._batch, self._memory.draw(), strict=True):
+            slot.copy_(part)
+        self.steps += 1
+        self._rate.fill_(rate * min(self.steps / 300, 1))
+        self._step()
+
+    @torch.no_grad()
+    def report(self, held_out: list[Batch]) -> str:
+        """A loss that is higher on the held-out batches means that samples are reused too often."""
+        self._network.eval()
+        losses = [loss_of(self._name, self._network, *(part.to(DEVICE) for part in batch)) for batch in held_out]
+        self._network.train()
+        return f"steps {self.steps} loss {self._recent_loss:.4f} held out {torch.stack(losses).mean():.4f}"
+
+
 def train(args: argparse.Namespace) -> None:
     start, name = time.monotonic(), args.network
     fresh = render_in_background(name, args.seed, args.workers)
@@ -154,32 +189,23 @@ def train(args: argparse.Namespace) -> None:
     weights, memory = args.output / f"{name}.weights", Memory(fresh.get())
     if args.resume:
         load(network, weights, as_images(memory.draw()[0]))
-    rate = torch.zeros((), device=DEVICE)
-    optimiser = Optimiser(network, rate)
-    batch, recent_loss = memory.draw(), torch.zeros((), device=DEVICE)
+    learner = Learner(name, network, memory)
+    held_out = [fresh.get() for _ in range(HELD_OUT_BATCHES)]
 
-    def learn() -> None:
-        loss = loss_of(name, network, *batch)
-        optimiser.descend(loss)
-        recent_loss.lerp_(loss.detach(), 0.01)
+    def save() -> None:
+        print(name, f"samples {memory.added}", learner.report(held_out), flush=True)
+        export(network, weights)
 
-    step = replayed_on_gpu(learn) if DEVICE == "cuda" else learn
-    steps, reports = 0, 0
+    saved = start
     while (progress := (time.monotonic() - start) / (60 * args.minutes)) < 1:
         # Wait for the renderers rather than learn the same samples by heart.
-        while steps * memory.batch > args.reuse * memory.added or (DEVICE == "cuda" and not fresh.empty()):
+        while learner.steps * memory.batch > args.reuse * memory.added or (DEVICE == "cuda" and not fresh.empty()):
             memory.add(fresh.get())
-        for slot, part in zip(batch, memory.draw(), strict=True):
-            slot.copy_(part)
-        steps += 1
-        rate.fill_(args.rate * min(steps / 300, 1, 1.3 * (1 - progress)))
-        step()
-        if time.monotonic() - start > REPORT_SECONDS * (reports + 1):
-            reports += 1
-            print(f"{name} {progress:4.0%} steps {steps} samples {memory.added} loss {recent_loss:.4f}")
-            export(network, weights)
-    print(f"{name} done: steps {steps} samples {memory.added} loss {recent_loss:.4f}")
-    export(network, weights)
+        learner.learn(args.rate * min(1, 1.3 * (1 - progress)))
+        if time.monotonic() - saved > REPORT_SECONDS:
+            saved = time.monotonic()
+            save()
+    save()
 
 
 def main() -> None:

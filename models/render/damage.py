@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 import cv2
 import numpy as np
 
-from .raster import Array, Rng, blur, chance, log_uniform, ramp, smooth_noise
+from .raster import Array, Rng, blur, chance, log_uniform, pick, ramp, smooth_noise
 
 Step = Callable[[Rng, Array, float, float], Array]
 
@@ -79,6 +79,20 @@ def noise(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
     return image + smooth_noise(rng, image.shape, log_uniform(rng, 1, 2.5)) * level
 
 
+def denoise(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
+    """A phone's smoothing, which takes faint strokes for noise."""
+    return cv2.bilateralFilter(image, 3 if pitch < 9 else 5, float(image.std()) * severity, 2)
+
+
+def rescale(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
+    """A picture that was shrunk carelessly, and enlarged again."""
+    zoom = 1 / (1.05 + severity * min(1.2, pitch / 14))
+    filters = [cv2.INTER_NEAREST_EXACT, cv2.INTER_LINEAR, cv2.INTER_CUBIC]
+    size = (max(1, round(image.shape[1] * zoom)), max(1, round(image.shape[0] * zoom)))
+    small = cv2.resize(image, size, interpolation=pick(rng, filters))
+    return cv2.resize(small, image.shape[::-1], interpolation=pick(rng, filters))
+
+
 def sharpen(rng: Rng, image: Array, pitch: float, severity: float) -> Array:
     return image + (image - blur(image, rng.uniform(0.7, 2))) * (1.6 * severity)
 
@@ -99,6 +113,8 @@ STEPS: list[tuple[Step, float]] = [
     (shake, 0.17),
     (dark, 0.15),
     (noise, 0.5),
+    (denoise, 0.12),
+    (rescale, 0.1),
     (sharpen, 0.3),
     (jpeg, 0.7),
 ]

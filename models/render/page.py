@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from .marks import emblem, stamped_words
 from .raster import Array, Rng, blur, chance, log_uniform, paint, pick, random_view, resize, smooth_noise
 from .textures import Stock
 from .typeface import PITCH, SPRITE
@@ -57,7 +58,7 @@ def _printed_fields(rng: Rng, stock: Stock, image: Array, pitch: float, bottom: 
 
 
 def _overprint(rng: Rng, stock: Stock, page: Page) -> None:
-    """Stamps, pen strokes, highlighter and frames: they lie over the zone but leave it legible."""
+    """Stamps, emblems, pen strokes, highlighter and frames: they lie over the zone but leave it legible."""
     image, pitch = page.image, page.pitch
     (left, top), bottom = page.first_centres[0], page.first_centres[-1][1]
     right = left + pitch * len(page.lines[-1])
@@ -65,19 +66,18 @@ def _overprint(rng: Rng, stock: Stock, page: Page) -> None:
     corner = (int(left - pitch * rng.uniform(0.6, 2)), int(top - pitch * rng.uniform(0.7, 2)))
     opposite = (int(right + pitch * rng.uniform(-0.4, 1)), int(bottom + pitch * rng.uniform(0.7, 2)))
     thickness = max(1, round(pitch * rng.uniform(0.04, 0.16)))
-    kind = rng.integers(5)
+    centre = (int(rng.uniform(left, right)), int(rng.uniform(top - 2 * pitch, bottom + 2 * pitch)))
+    kind = rng.integers(7)
     if kind < 2:
         cv2.rectangle(marks, corner, opposite, 255, -1 if kind else thickness * 2)
     elif kind == 2:
         for _ in range(rng.integers(1, 5)):
-            centre = (int(rng.uniform(left, right)), int(top + pitch * rng.normal(0, 4)))
             axes = (int(pitch * rng.uniform(1, 12)), int(pitch * rng.uniform(1, 6)))
             cv2.ellipse(marks, centre, axes, rng.uniform(0, 180), 0, 300, 255, thickness, cv2.LINE_AA)
+    elif kind == 3:
+        marks = emblem(rng, image.shape, centre, pitch)
     else:
-        words = (stock.phrases.take() * 255).astype(np.uint8)
-        turn = cv2.getRotationMatrix2D((0, 15), rng.uniform(-40, 40), pitch / 17 * rng.uniform(1.3, 5))
-        turn[:, 2] += (rng.uniform(left, right), rng.uniform(top, bottom))
-        marks = cv2.warpAffine(words, turn, image.shape[::-1])
+        marks = stamped_words(rng, stock, image.shape, centre, pitch * rng.uniform(1.3, 5))
     image *= 1 - marks * np.float32(rng.uniform(0.15, 0.6) / 255)
 
 
@@ -135,6 +135,6 @@ def draw_page(rng: Rng, stock: Stock, lines: list[str], pitch: int, height_above
         paint(image, ink, left - pitch, y, tone)
         centres.append((left + (pitch - 1) / 2, y + (ink.shape[0] - 1) / 2))
     page = Page(image, pitch, lines, np.array(centres), cap_height, [np.zeros(len(text)) for text in lines])
-    if not stock.well_printed and chance(rng, 0.25):
+    if not stock.well_printed and chance(rng, 0.3):
         _overprint(rng, stock, page)
     return page

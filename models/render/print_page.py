@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from . import print_text
+from .marks import emblem, stamped_words
 from .page import paper
 from .raster import Array, Rng, blur, chance, log_uniform, paint, pick, random_view, resize, smooth_noise
 from .textures import Stock
@@ -29,6 +30,12 @@ HUMANIST = [
     *(f"truetype/roboto/unhinted/RobotoCondensed-{style}.ttf" for style in ("Regular", "Medium")),
     *(f"truetype/crosextra/Carlito-{style}.ttf" for style in ("Regular", "Bold")),
     *(f"truetype/clear-sans/ClearSans-{style}.ttf" for style in ("Regular", "Medium")),
+    *(f"truetype/roboto/unhinted/RobotoTTF/Roboto-{style}.ttf" for style in ("Regular", "Bold")),
+    *(f"truetype/lato/Lato-{style}.ttf" for style in ("Regular", "Bold")),
+    *(f"truetype/paratype/PT{style}F.ttf" for style in ("S55", "S75", "N57", "N77")),
+    *(f"opentype/inter/Inter-{style}.otf" for style in ("Regular", "SemiBold", "ExtraBold")),
+    *(f"opentype/cantarell/Cantarell-{style}.otf" for style in ("Regular", "Bold")),
+    "opentype/play/Play-Regular.otf",
     "opentype/cabin/Cabin-Regular.otf",
     f"{_URW}URWGothic-Demi.otf",
 ]
@@ -36,8 +43,10 @@ SERIF = [
     *(f"{_LIBERATION}Serif-{style}.ttf" for style in ("Regular", "Bold", "Italic")),
     *(f"{_URW}{style}.otf" for style in ("P052-Bold", "C059-Roman")),
     "truetype/crosextra/Caladea-Bold.ttf",
+    "truetype/paratype/PTF55F.ttf",
+    "opentype/roboto/slab/RobotoSlab-Regular.otf",
 ]
-FAMILIES = [GROTESQUE] * 4 + [HUMANIST] * 3 + [SERIF, OCR_B, MONOSPACED]
+FAMILIES = [GROTESQUE] * 3 + [HUMANIST] * 4 + [SERIF, OCR_B, MONOSPACED]
 
 CAP, ABOVE, BELOW = 28, 14, 12  # a sprite's capital height, and its room above the capitals and below them
 _OVERHANG = 8
@@ -139,21 +148,18 @@ def _picture(rng: Rng, stock: Stock, image: Array, cap: float) -> float:
 
 
 def _overprint(rng: Rng, stock: Stock, image: Array, cap: float) -> None:
-    """A stamp, a signature or ruled lines."""
+    """A stamp, a signature, an emblem or ruled lines."""
     height, width = image.shape
-    marks, kind = np.zeros(image.shape, np.uint8), rng.integers(3)
+    marks, kind = np.zeros(image.shape, np.uint8), rng.integers(4)
+    centre = rng.integers((width, height)).tolist()
     if kind == 0:
-        turn = cv2.getRotationMatrix2D((0, 15), rng.uniform(15, 45), cap / 17 * rng.uniform(2, 5))
-        turn[:, 2] += (rng.uniform(0, width / 2), rng.uniform(height / 2, height))
-        marks = cv2.warpAffine((stock.phrases.take() * 255).astype(np.uint8), turn, (width, height))
-        if chance(rng, 0.5):
-            marks = cv2.morphologyEx(marks, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        marks = stamped_words(rng, stock, image.shape, centre, cap * rng.uniform(2, 5))
     elif kind == 1:
         steps = resize(rng.normal(0, 0.9 * cap, (2, 24)), 200, 2).T + np.outer(np.arange(200), (cap / 20, 0))
-        stroke = (blur(steps.T.reshape(1, -1), 2).reshape(2, -1).T + rng.uniform(0, (width, height))).astype(
-            np.int32
-        )
+        stroke = (blur(steps.T.reshape(1, -1), 2).reshape(2, -1).T + centre).astype(np.int32)
         cv2.polylines(marks, [stroke], False, 255, max(1, round(cap / 12)), cv2.LINE_AA)
+    elif kind == 2:
+        marks = emblem(rng, image.shape, centre, cap)
     else:
         for _ in range(3):
             cv2.rectangle(
@@ -193,6 +199,6 @@ def draw_fields(rng: Rng, stock: Stock, shape: tuple[int, int], cap: float) -> t
         gap = pick(rng, [rng.uniform(0.25, 0.6), rng.uniform(0.3, 1), rng.uniform(0.3, 2)]) * cap
         gap += rng.uniform(2, 10) * cap * chance(rng, 0.06)
         baseline += gap + (labels if is_label else values).cap
-    while chance(rng, 0.3):
+    while chance(rng, 0.35):
         _overprint(rng, stock, image, cap)
     return image, rows

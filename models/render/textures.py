@@ -12,6 +12,7 @@ from .typeface import MONOSPACED, OCR_B, PROPORTIONAL, Typeface, load_font
 from .zone_text import DIGITS, LETTERS, word
 
 SIDE = 512
+PHRASE_CAP = 17  # pixels
 
 
 class Pool(Generic[T]):

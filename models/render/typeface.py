@@ -26,7 +26,12 @@ MONOSPACED = [
     "truetype/inconsolata/Inconsolata.otf",
     "truetype/jetbrains-mono/JetBrainsMono-Regular.ttf",
     "opentype/courier-prime/Courier Prime Sans.otf",
+    "opentype/courier-prime/Courier Prime.otf",
     "opentype/league-mono/LeagueMono-Regular.otf",
+    "truetype/hack/Hack-Regular.ttf",
+    "truetype/firacode/FiraCode-Regular.ttf",
+    "truetype/paratype/PTM55F.ttf",
+    "truetype/anonymous-pro/Anonymous Pro B.ttf",
 ]
 PROPORTIONAL = [
     "truetype/liberation2/LiberationSans-Regular.ttf",
@@ -77,6 +82,7 @@ class Typeface:
         self._digit_height = rng.uniform(0.96, 1.02)
         self._filler_size = (rng.uniform(0.85, 1.12), rng.uniform(0.72, 1.1))
         self._waywardness = rng.uniform(0, 1)
+        self._unsteadiness = rng.uniform(0, 0.9) * chance(rng, 0.3)
         self._sprites: dict[str, Array] = {" ": np.zeros((SPRITE, SPRITE), np.float32)}
 
     def _bend(self, character: str) -> Array:
@@ -104,10 +110,12 @@ class Typeface:
     def draw_line(self, text: str) -> Array:
         """Ink coverage, SPRITE high, with one empty cell before and after the text."""
         line = np.zeros((SPRITE, PITCH * (len(text) + 2)), np.float32)
-        for column, character in enumerate(text):
+        slips = np.rint(self._rng.normal(0, self._unsteadiness, (len(text), 2))).astype(int)
+        for column, (character, (right, down)) in enumerate(zip(text, slips, strict=True)):
             if character not in self._sprites:
                 self._sprites[character] = self._bend(character)
-            left = PITCH * (column + 1) + (PITCH - SPRITE) // 2
+            left = PITCH * (column + 1) + (PITCH - SPRITE) // 2 + right
             cell = line[:, left : left + SPRITE]
-            np.maximum(cell, self._sprites[character], out=cell)
+            sprite = self._sprites[character]
+            np.maximum(cell, np.roll(sprite, down, 0) if down else sprite, out=cell)
         return line

@@ -80,7 +80,9 @@ def formless_line(rng: Rng, width: int) -> str:
     while len(text) < width:
         kinds = [ALPHABET, ALPHABET, LOOKALIKES, LOOKALIKES, LETTERS + "<<", LETTERS + "<<", DIGITS + "000"]
         padding = "<" * 60 + "KKCLXSE" + pick(rng, ALPHABET)
-        text += word(rng, pick(rng, [*kinds, padding]), 3, 14)
+        run = word(rng, pick(rng, [*kinds, padding]), 3, 14)
+        # One letter among digits is usual in a document's number.
+        text += "".join(pick(rng, LOOKALIKES) if chance(rng, 0.08) else character for character in run)
         if chance(rng, 0.14):
             text += pick(rng, FOREIGN + "     ")
     return text[:width]
