@@ -59,6 +59,7 @@ add_library(idlens_ocr STATIC
   print/tie_by_zone.cpp
   print/tie_dates_by_order.cpp
   print/ties.cpp
+  print/value_extent.cpp
   zone/arrange_rows.cpp
   zone/choose_text.cpp
   zone/compare_shapes.cpp
@@ -70,6 +71,7 @@ add_library(idlens_ocr STATIC
   zone/pyramid.cpp
   zone/quality.cpp
   zone/read_rows.cpp
+  zone/read_text.cpp
   zone/search.cpp
   zone/spot_glyphs.cpp
   zone/weigh_position.cpp

@@ -16,7 +16,7 @@ namespace idlens::ocr::HWY_NAMESPACE {  // NOLINT(readability-identifier-naming)
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-using Tag = hn::CappedTag<std::int32_t, 16>;
+using Tag = hn::CappedTag<std::int32_t, kGroup>;
 using Sums = hn::Vec<Tag>;
 constexpr int kLanes = hn::MaxLanes(Tag());
 /// With two vectors a pixel, the sums of this many pixels just fit the registers.
@@ -54,14 +54,17 @@ HWY_NOINLINE void convolve_block(const Layer& layer, const FeatureMap& input, co
   for (int p = 0; p < kPixels; ++p) {
     for (int v = 0; v < kVectors; ++v) sums[p][v] = hn::Zero(tag);
   }
-  const auto* weights = reinterpret_cast<const std::int32_t*>(layer.weights.data()) + channel;
+  const std::ptrdiff_t group_step = shape.pairs() * kGroup;
+  const std::ptrdiff_t vector_step = kLanes == kGroup ? group_step : kLanes;
+  const auto* weights = reinterpret_cast<const std::int32_t*>(layer.weights.data()) +
+                        channel / kGroup * group_step + channel % kGroup;
   for (int row = 0; row < shape.kernel_height; ++row) {
     for (int run = 0; run < runs; ++run) {
       const Feature* value =
           corner + row * shape.dilation_y * input.row_step + run * shape.dilation_x * inputs;
-      for (const Feature* end = value + run_length; value != end; value += 2, weights += outputs) {
+      for (const Feature* end = value + run_length; value != end; value += 2, weights += kGroup) {
         Sums factors[kVectors];
-        for (int v = 0; v < kVectors; ++v) factors[v] = hn::LoadU(tag, weights + v * kLanes);
+        for (int v = 0; v < kVectors; ++v) factors[v] = hn::LoadU(tag, weights + v * vector_step);
 #pragma GCC unroll 16
         for (int p = 0; p < kPixels; ++p) {
           std::int32_t pair = 0;

@@ -16,7 +16,6 @@ struct FeatureMap {
 };
 
 /// The layer's padding around `input` must exist and be zero, and one Feature after it must be readable.
-/// `outputs` must be a multiple of 16.
 void convolve(const Layer& layer, const FeatureMap& input, const FeatureMap& output);
 
 }  // namespace idlens::ocr

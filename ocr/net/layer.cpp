@@ -28,16 +28,15 @@ std::vector<float> widest_factors(const LayerShape& shape, const float* exact) {
 }  // namespace
 
 Layer::Layer(const LayerShape& layer_shape, const float* exact)
-    : shape(layer_shape),
-      weights(2 * shape.kernel_height * shape.runs() * shape.pairs_in_run() * shape.outputs) {
+    : shape(layer_shape), weights(2 * shape.pairs() * shape.outputs) {
   const std::vector<float> factors = widest_factors(shape, exact);
   for (int run = 0; run < shape.kernel_height * shape.runs(); ++run) {
     for (int input = 0; input < shape.run_length(); ++input, exact += shape.outputs) {
-      std::int16_t* target =
-          &weights[2 * (run * shape.pairs_in_run() + input / 2) * shape.outputs + input % 2];
+      const int pair = run * shape.pairs_in_run() + input / 2;
       for (int output = 0; output < shape.outputs; ++output) {
         const float weight = exact[output] * factors[output];
-        target[2 * output] = static_cast<std::int16_t>(weight + std::copysign(0.5F, weight));
+        const int place = (output / kGroup * shape.pairs() + pair) * kGroup + output % kGroup;
+        weights[2 * place + input % 2] = static_cast<std::int16_t>(weight + std::copysign(0.5F, weight));
       }
     }
   }

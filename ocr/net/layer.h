@@ -10,6 +10,9 @@ namespace idlens::ocr {
 using Feature = std::int16_t;
 inline constexpr float kFeatureScale = 256;
 
+/// A layer has a multiple of this many outputs.
+inline constexpr int kGroup = 16;
+
 enum class Activation : std::int32_t { kLinear, kRelu, kResidual };
 
 /// A layer's header, as the weights file stores it.
@@ -22,6 +25,7 @@ struct LayerShape {
   [[nodiscard]] int runs() const { return dilation_x == 1 ? 1 : kernel_width; }
   [[nodiscard]] int run_length() const { return kernel_width / runs() * inputs; }
   [[nodiscard]] int pairs_in_run() const { return (run_length() + 1) / 2; }
+  [[nodiscard]] int pairs() const { return kernel_height * runs() * pairs_in_run(); }
   [[nodiscard]] int weight_count() const { return kernel_height * kernel_width * inputs * outputs; }
 };
 
@@ -30,9 +34,11 @@ struct Layer {
   Layer(const LayerShape& layer_shape, const float* exact);
 
   LayerShape shape;
-  std::vector<std::int16_t> weights;  ///< [kernel row][run][pair][output][2]; an odd run ends in a zero.
-  std::vector<float> scales;          ///< From an output's sum to a Feature.
-  std::vector<float> biases;          ///< As Features.
+  /// [group][kernel row][run][pair][output in the group][2], which is the order that they are read in. An odd
+  /// run ends in a zero.
+  std::vector<std::int16_t> weights;
+  std::vector<float> scales;  ///< From an output's sum to a Feature.
+  std::vector<float> biases;  ///< As Features.
 };
 
 }  // namespace idlens::ocr

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "ocr/quantile.h"
+
 namespace idlens::ocr {
 namespace {
 
@@ -81,8 +83,7 @@ void merge_crowded(std::vector<Letter>& letters, std::span<const Step> steps) {
   std::vector<float> spacings{7};
   for (std::size_t at = 1; at < letters.size(); ++at)
     spacings.push_back(spacing(letters[at - 1], letters[at]));
-  std::ranges::sort(spacings);
-  const float usual = std::min(10.F, spacings[spacings.size() / 2]);
+  const float usual = std::min(10.F, median(spacings));
   for (std::size_t at = 1; at < letters.size();) {
     const std::size_t weaker = strength(letters[at]) < strength(letters[at - 1]) ? at : at - 1;
     const float least = strength(letters[weaker]) < 0.6F   ? 0.66F

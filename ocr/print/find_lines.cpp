@@ -6,6 +6,7 @@
 
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
+#include "ocr/net/probability.h"
 #include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
@@ -48,7 +49,7 @@ std::vector<Mark> find_marks(const cv::Mat1b& image, cv::Mat1i& numbers) {
         if (output.logit < kLeastLogit) continue;
         numbers(y, x) = static_cast<int>(marks.size());
         marks.push_back({(cv::Point2f(x, y) + output.offset) * kStride, output.doubled_direction,
-                         std::clamp(output.log_cap, -1.F, 1.3F), 1 / (1 + std::exp(-output.logit))});
+                         std::clamp(output.log_cap, -1.F, 1.3F), sigmoid(output.logit)});
       }
     }
   }
@@ -144,8 +145,8 @@ void add_lines(std::span<Mark> marks, std::vector<Line>& lines) {
 
 /// Whether `next` is the rest of `line`, after a wide space or a gap in what the network saw.
 bool continues(const Line& line, const Line& next) {
-  const Line& longer = length(line.end - line.start) > length(next.end - next.start) ? line : next;
-  const cv::Point2f direction = unit(longer.end - longer.start);
+  const Line& longer = line.length() > next.length() ? line : next;
+  const cv::Point2f direction = longer.direction();
   const float gap = direction.dot(next.start - line.end) / longer.cap;
   return gap > -0.7F && gap < 0.9F && direction.dot(unit(next.end - line.start)) > 0.995F &&
          std::abs(direction.cross(next.start - line.end)) < 0.22F * longer.cap &&
@@ -168,7 +169,7 @@ std::vector<Line> find_lines(const cv::Mat1b& image) {
       lines.push_back(piece);
       continue;
     }
-    const float share = length(piece.end - piece.start) / length(piece.end - line->start);
+    const float share = piece.length() / length(piece.end - line->start);
     *line = {line->start, piece.end, std::lerp(line->cap, piece.cap, std::min(1.F, share))};
   }
   return lines;

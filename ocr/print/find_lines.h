@@ -4,6 +4,8 @@
 #include <opencv2/core/mat.hpp>
 #include <vector>
 
+#include "ocr/zone/geometry.h"
+
 namespace idlens::ocr {
 
 /// Text of one size, at any angle. Which of its ends it starts from is not known: `start` is the left one.
@@ -11,6 +13,12 @@ struct Line {
   cv::Point2f start;  ///< Half way up the capitals, like `end`.
   cv::Point2f end;
   float cap = 0;  ///< The height of its capitals.
+
+  [[nodiscard]] cv::Point2f middle() const { return (start + end) / 2; }
+  [[nodiscard]] cv::Point2f direction() const { return unit(end - start); }
+  [[nodiscard]] float length() const { return ocr::length(end - start); }
+  /// Its length in the heights of its capitals.
+  [[nodiscard]] float capitals() const { return length() / cap; }
 };
 
 /// Finds capitals of 4 to 24 pixels.

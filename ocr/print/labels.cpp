@@ -60,19 +60,26 @@ const std::vector<Node>& phrase_tree() {
   return tree;
 }
 
+/// Its place in a Step, found at compile time.
+struct Sign {
+  consteval Sign(char32_t sign) : index(kSigns.find(sign)) {}  // NOLINT(google-explicit-constructor)
+  std::size_t index;
+};
+
 /// What each letter, and no letter, loses to the likeliest sign of a step. Punctuation counts as no letter.
 struct Costs {
   std::array<float, kAlphabet> letters{};
   float none = 0;
 
   explicit Costs(const Step& step) {
-    const auto share = [&](char32_t sign) { return step.signs[kSigns.find(sign)]; };
+    const auto share = [&](Sign sign) { return step.signs[sign.index]; };
     std::copy_n(step.signs.begin() + kSigns.find('a'), kAlphabet, letters.begin());
     letters['i' - 'a'] += share('l') / 4;
     letters['l' - 'a'] += share('i') / 4 + share(U'ł');
     letters['o' - 'a'] += share('0') / 2 + share(U'ø') + share(U'°');
     letters['d' - 'a'] += share(U'đ');
-    for (const char32_t sign : std::u32string_view(U"_ .,-/():'°")) none += share(sign);
+    static constexpr Sign kNoLetter[] = {'_', ' ', '.', ',', '-', '/', '(', ')', ':', '\'', U'°'};
+    for (const Sign sign : kNoLetter) none += share(sign);
     const float best = std::max(none, std::ranges::max(step.signs));
     const auto cost = [&](float value) {
       return value < 0.005F * best ? kMostCostOfAStep

@@ -69,7 +69,7 @@ Letters after_slash(Letters letters) {
 float doubt_of(Letters letters) {
   float doubt = 0;
   for (const Letter& letter : letters)
-    doubt += letter.mark_doubt + letter.doubt * (letter.is_alphabetic() || letter.is_digit() ? 1 : 0.5F);
+    doubt += letter.mark_doubt + letter.doubt * (letter.is_alphanumeric() ? 1 : 0.5F);
   return doubt;
 }
 

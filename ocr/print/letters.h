@@ -38,6 +38,7 @@ struct Letter {
 
   [[nodiscard]] bool is_digit() const { return is_digit_sign(sign); }
   [[nodiscard]] bool is_alphabetic() const { return is_alphabetic_sign(sign); }
+  [[nodiscard]] bool is_alphanumeric() const { return is_alphabetic() || is_digit(); }
   /// Whether no Cyrillic or Greek capital looks like it.
   [[nodiscard]] bool is_only_latin() const {
     return std::u32string_view(U"dfgjlqrsuvw").find(sign) != std::u32string_view::npos;

@@ -1,10 +1,12 @@
 #include "ocr/print/line_text.h"
 
 #include <algorithm>
+#include <numeric>
 #include <opencv2/core.hpp>
 
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
+#include "ocr/net/probability.h"
 #include "ocr/print/decode_steps.h"
 #include "ocr/zone/geometry.h"
 
@@ -30,12 +32,10 @@ struct Cut {
 constexpr Cut kOtherCuts[] = {{-0.06F, 0.94F}, {0.04F, 1.07F}};
 
 template <std::size_t kSize>
-void blend_softmax(std::array<float, kSize> logits, float share, std::array<float, kSize>& means) {
-  const float peak = std::ranges::max(logits);
-  float total = 0;
-  for (float& value : logits) total += value = value > peak - 12 ? std::exp(value - peak) : 0;
-  for (std::size_t index = 0; index < kSize; ++index)
-    means[index] = means[index] * (1 - share) + logits[index] * (share / total);
+void blend_softmax(const std::array<float, kSize>& logits, float share, std::array<float, kSize>& means) {
+  constexpr float kReach = 12;
+  std::ranges::transform(means, softmax(logits, kReach), means.begin(),
+                         [&](float mean, float seen) { return mean + (seen - mean) * share; });
 }
 
 /// Drops what the room at the ends took in from neighbours, but keeps the rest of a word.
@@ -61,18 +61,19 @@ void trim_to_line(std::vector<Letter>& letters, float line_length, float cap) {
 }
 
 float ink_of(const cv::Mat1b& strip) {
-  const cv::Mat1b middle = strip.rowRange(6, 18).clone();
-  std::uint8_t* const pixels = middle.data;
+  const cv::Mat1b middle = strip.rowRange(6, 18);
+  std::array<int, 256> no_lighter{};
+  for (const std::uint8_t pixel : std::span(middle.data, middle.total())) ++no_lighter[pixel];
+  std::partial_sum(no_lighter.begin(), no_lighter.end(), no_lighter.begin());
   const auto level = [&](float share) {
-    std::uint8_t* const nth = pixels + static_cast<int>(middle.total() * share);
-    std::nth_element(pixels, nth, pixels + middle.total());
-    return static_cast<float>(*nth);
+    return static_cast<float>(std::ranges::upper_bound(no_lighter, middle.total() * share) -
+                              no_lighter.begin());
   };
   return 1 - level(0.05F) / (level(0.85F) + 1);
 }
 
 cv::Mat1b cut_strip(const Pyramid& pyramid, const PageFrame& frame, const Line& line, float room, Cut cut) {
-  const cv::Point2f shift = quarter_turn(unit(line.end - line.start)) * (cut.drop * line.cap);
+  const cv::Point2f shift = quarter_turn(line.direction()) * (cut.drop * line.cap);
   const cv::Size2f cap(kStripCap.width, kStripCap.height * cut.zoom);
   return cut_line(pyramid, frame, {line.start + shift, line.end + shift, line.cap}, cap,
                   {room, kStripHeight / 2 / cap.height});
@@ -86,13 +87,13 @@ void blend_in(const cv::Mat1b& strip, float share, std::vector<Step>& steps) {
     const Step& logits = map.ptr<Step>(0, at / kStepsInColumn)[at % kStepsInColumn];
     blend_softmax(logits.signs, share, steps[at].signs);
     blend_softmax(logits.marks, share, steps[at].marks);
-    steps[at].is_capital = std::lerp(steps[at].is_capital, 1 / (1 + std::exp(-logits.is_capital)), share);
+    steps[at].is_capital = std::lerp(steps[at].is_capital, sigmoid(logits.is_capital), share);
   }
 }
 
 void set_letters(LineText& text, float room) {
   const Line& line = text.line;
-  const float half = length(line.end - line.start) / 2;
+  const float half = line.length() / 2;
   text.letters = decode_steps(text.steps);
   for (Letter& letter : text.letters)
     letter.x = ((letter.step + 0.5F) * kStepWidth / kStripCap.width - room) * line.cap;
@@ -110,9 +111,9 @@ void set_letters(LineText& text, float room) {
 
 cv::Mat1b cut_line(const Pyramid& pyramid, const PageFrame& frame, const Line& line, cv::Size2f cap,
                    cv::Size2f room) {
-  const cv::Point2f along = unit(line.end - line.start) * line.cap;
+  const cv::Point2f along = line.direction() * line.cap;
   const cv::Point2f down = quarter_turn(along);
-  const cv::Size2f capitals(length(line.end - line.start) / line.cap + 2 * room.width, 2 * room.height);
+  const cv::Size2f capitals(line.capitals() + 2 * room.width, 2 * room.height);
   const cv::Size size(cvRound(capitals.width * cap.width), cvRound(capitals.height * cap.height));
   const cv::Point2f corner = line.start - along * room.width - down * ((size.height - 1) / 2.F / cap.height);
   return frame.sample(pyramid, corner, along / cap.width, down / cap.height, size);

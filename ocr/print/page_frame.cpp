@@ -52,9 +52,18 @@ cv::Point2f PageFrame::image_point(cv::Point2f flat) const { return project(to_i
 
 cv::Mat1b PageFrame::sample(const Pyramid& pyramid, cv::Point2f origin, cv::Point2f across, cv::Point2f down,
                             cv::Size grid) const {
+  const cv::Matx33f from_grid =
+      to_image * cv::Matx33f(across.x, down.x, origin.x, across.y, down.y, origin.y, 0, 0, 1);
   cv::Mat2f points(grid);
   for (int y = 0; y < grid.height; ++y) {
-    for (int x = 0; x < grid.width; ++x) points(y, x) = image_point(origin + across * x + down * y);
+    // Plain arithmetic, which the compiler turns into vectors: this runs for every pixel of a page.
+    const cv::Point3f first = from_grid * cv::Point2f(0, y);
+    const cv::Point3f step = from_grid * cv::Point3f(1, 0, 0);
+    auto* row = points.ptr<cv::Point2f>(y);
+    for (int x = 0; x < grid.width; ++x) {
+      const float scale = 1 / (first.z + step.z * x);
+      row[x] = {(first.x + step.x * x) * scale, (first.y + step.y * x) * scale};
+    }
   }
   const cv::Point2f middle = origin + (across * grid.width + down * grid.height) / 2;
   return pyramid.sample(points, length(image_point(middle + across) - image_point(middle)));

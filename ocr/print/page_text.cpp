@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "mrz/printed_dates.h"
-#include "ocr/zone/geometry.h"
+#include "ocr/quantile.h"
 
 namespace idlens::ocr {
 namespace {
@@ -15,10 +15,9 @@ std::vector<LineText> read_level_lines(const Pyramid& pyramid, const PageFrame& 
   constexpr float kSteepest = 0.2F;
   std::vector<Line> lines = find_lines(frame.flatten(pyramid));
   std::erase_if(lines, [&](const Line& line) {
-    const cv::Point middle = frame.image_point((line.start + line.end) / 2);
+    const cv::Point middle = frame.image_point(line.middle());
     return !cv::Rect({}, pyramid.size()).contains(middle) ||
-           (std::abs(unit(line.end - line.start).y) > kSteepest &&
-            length(line.end - line.start) > 2 * line.cap);
+           (std::abs(line.direction().y) > kSteepest && line.length() > 2 * line.cap);
   });
   std::ranges::sort(lines, std::greater(), &Line::cap);
   std::vector<LineText> texts;
@@ -28,23 +27,18 @@ std::vector<LineText> read_level_lines(const Pyramid& pyramid, const PageFrame& 
   float clear_ink = 0;
   for (Line line : lines) {
     // One or two letters show no direction.
-    if (length(line.end - line.start) <= 2 * line.cap) {
-      const cv::Point2f middle = (line.start + line.end) / 2;
-      const cv::Point2f half(length(line.end - line.start) / 2, 0);
+    if (line.length() <= 2 * line.cap) {
+      const cv::Point2f middle = line.middle();
+      const cv::Point2f half(line.length() / 2, 0);
       line = {middle - half, middle + half, line.cap};
     }
-    if ((read += length(line.end - line.start) / line.cap + 2) > kMostRead) break;
+    if ((read += line.capitals() + 2) > kMostRead) break;
     LineText text = read_line(pyramid, frame, line, kFaintest * clear_ink);
     if (text.letters.size() >= 6 && doubt_of(text.letters) < 0.5F)
       clear_ink = clear_ink == 0 ? text.ink : std::min(clear_ink, text.ink);
     if (!text.letters.empty()) texts.push_back(std::move(text));
   }
   return texts;
-}
-
-float median(std::vector<float> values) {
-  std::ranges::sort(values);
-  return values.empty() ? 0 : values[values.size() / 2];
 }
 
 ValueStyle style_of_values(std::span<const LineText> lines) {
@@ -73,12 +67,12 @@ bool deserves_care(const LineText& text, const ValueStyle& values) {
 /// size; otherwise each keeps to where it was found.
 void settle_border(LineText& text, LineText& other) {
   const Line& line = text.line;
-  const cv::Point2f direction = unit(line.end - line.start);
+  const cv::Point2f direction = line.direction();
   const float from = direction.dot(other.line.start - line.start);
   const float to = direction.dot(other.line.end - line.start);
-  const float own_length = length(line.end - line.start);
+  const float own_length = line.length();
   if (text.letters.empty() || other.letters.empty() ||
-      std::abs(direction.cross((other.line.start + other.line.end) / 2 - line.start)) >
+      std::abs(direction.cross(other.line.middle() - line.start)) >
           0.5F * std::max(line.cap, other.line.cap)) {
     return;
   }
@@ -103,8 +97,7 @@ PageText read_page_text(const Pyramid& pyramid, const PageFrame& frame) {
   for (LineText& text : page.lines) {
     if (deserves_care(text, page.values)) read_again(pyramid, frame, text);
   }
-  std::ranges::sort(page.lines, std::greater(),
-                    [](const LineText& text) { return length(text.line.end - text.line.start); });
+  std::ranges::sort(page.lines, std::greater(), [](const LineText& text) { return text.line.length(); });
   for (LineText& text : page.lines) {
     for (LineText& other : page.lines) {
       if (&text != &other) settle_border(text, other);

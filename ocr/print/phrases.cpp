@@ -6,7 +6,6 @@
 
 #include "ocr/print/card_labels.h"
 #include "ocr/print/labels.h"
-#include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
 namespace {
@@ -16,12 +15,10 @@ constexpr float kColumnGap = 2.5F;
 constexpr std::array<std::string_view, 4> kTitles = {"passport", "id_card", "driver_license",
                                                      "residence_permit"};
 
-bool is_sign_of_a_word(const Letter& letter) { return letter.is_alphabetic() || letter.is_digit(); }
-
 Letters trimmed(Letters letters) {
-  while (!letters.empty() && !is_sign_of_a_word(letters.front())) letters = letters.subspan(1);
+  while (!letters.empty() && !letters.front().is_alphanumeric()) letters = letters.subspan(1);
   const auto may_end = [](const Letter& letter) {
-    return is_sign_of_a_word(letter) || letter.sign == '.' || letter.sign == ')';
+    return letter.is_alphanumeric() || letter.sign == '.' || letter.sign == ')';
   };
   while (!letters.empty() && !may_end(letters.back())) letters = letters.first(letters.size() - 1);
   return letters;
@@ -231,7 +228,7 @@ class Sorter {
 }  // namespace
 
 Phrase::Phrase(const LineText& of, Letters part) : line(&of), letters(part), text(skeleton(part)) {
-  const cv::Point2f direction = unit(of.line.end - of.line.start);
+  const cv::Point2f direction = of.line.direction();
   constexpr float kHalfALetter = 0.45F;
   left = of.line.start.x + direction.x * (part.front().x - kHalfALetter * cap());
   right = of.line.start.x + direction.x * (part.back().x + kHalfALetter * cap());

@@ -5,6 +5,7 @@
 
 #include "mrz/printed_dates.h"
 #include "ocr/print/labels.h"
+#include "ocr/quantile.h"
 #include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
@@ -28,14 +29,10 @@ struct Anchor {
   bool is_date;
 };
 
-cv::Point2f middle_of(const Line& line) { return (line.start + line.end) / 2; }
-cv::Point2f direction_of(const Line& line) { return unit(line.end - line.start); }
-float capitals_long(const Line& line) { return length(line.end - line.start) / line.cap; }
-
 std::vector<Anchor> neighbours_of(const Anchor& anchor, std::vector<Anchor> anchors) {
   std::erase_if(anchors, [&](const Anchor& other) {
-    return direction_of(other.line).dot(direction_of(anchor.line)) < 0.95F ||
-           length(middle_of(other.line) - middle_of(anchor.line)) >
+    return other.line.direction().dot(anchor.line.direction()) < 0.95F ||
+           length(other.line.middle() - anchor.line.middle()) >
                kReach.width * std::max(anchor.line.cap, other.line.cap);
   });
   return anchors;
@@ -49,14 +46,14 @@ float weight_of(std::span<const Anchor> anchors) {
 
 std::vector<Anchor> find_anchors(const Pyramid& pyramid, const PageFrame& view, std::vector<Line> lines) {
   // Lines about as long as a date come first.
-  std::erase_if(lines, [](const Line& line) { return capitals_long(line) < 3.5F; });
-  std::ranges::sort(lines, {}, [](const Line& line) { return std::abs(std::log(capitals_long(line) / 9)); });
+  std::erase_if(lines, [](const Line& line) { return line.capitals() < 3.5F; });
+  std::ranges::sort(lines, {}, [](const Line& line) { return std::abs(std::log(line.capitals() / 9)); });
   std::vector<Anchor> anchors;
   std::vector<Anchor> best;
   for (const bool is_turned : {false, true}) {
     float read = 0;
     for (Line line : lines) {
-      if ((read += capitals_long(line)) > kMostRead || weight_of(best) >= kAmpleWeight) break;
+      if ((read += line.capitals()) > kMostRead || weight_of(best) >= kAmpleWeight) break;
       if (is_turned) std::swap(line.start, line.end);
       const LineText text = read_line(pyramid, view, line, kLeastInk);
       const bool is_date = !mrz::find_dates(skeleton(text.letters)).empty();
@@ -80,19 +77,18 @@ FoundPage page_around(std::span<const Anchor> anchors, std::span<const Line> lin
   std::vector<float> caps;
   const bool has_date = std::ranges::any_of(anchors, &Anchor::is_date);
   for (const Anchor& anchor : anchors) {
-    centre += middle_of(anchor.line) / static_cast<float>(anchors.size());
+    centre += anchor.line.middle() / static_cast<float>(anchors.size());
     direction += anchor.line.end - anchor.line.start;
     if (anchor.is_date || !has_date) caps.push_back(anchor.line.cap * (has_date ? 1 : kValueOverLabel));
   }
-  std::ranges::sort(caps);
-  const cv::Point2f step = unit(direction) * (caps[caps.size() / 2] / kFlatCap);
+  const cv::Point2f step = unit(direction) * (median(caps) / kFlatCap);
   const Glyph axes{centre, step, quarter_turn(step)};
 
   const cv::Rect2f reach(cv::Point2f(kReach * -kFlatCap), kReach * (2 * kFlatCap));
   std::vector<cv::Point2f> ends;
   for (const Line& line : lines) {
-    if (std::abs(direction_of(line).dot(unit(step))) < 0.95F ||
-        !reach.contains(axes.measure(middle_of(line) - centre)))
+    if (std::abs(line.direction().dot(unit(step))) < 0.95F ||
+        !reach.contains(axes.measure(line.middle() - centre)))
       continue;
     ends.insert(ends.end(), {axes.measure(line.start - centre), axes.measure(line.end - centre)});
   }
@@ -117,7 +113,7 @@ std::optional<FoundPage> scout_page(const Pyramid& pyramid, std::span<const Quad
     if (std::min(view.size.width, view.size.height) < kNarrowestView) break;
     std::vector<Line> lines = find_lines(view.flatten(pyramid));
     std::erase_if(lines, [&](const Line& line) {
-      const cv::Point2f point = view.image_point(middle_of(line));
+      const cv::Point2f point = view.image_point(line.middle());
       return is_inside({point.x, point.y}, taken);
     });
     const std::vector<Anchor> anchors = find_anchors(pyramid, view, lines);

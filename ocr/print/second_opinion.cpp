@@ -18,8 +18,6 @@ constexpr float kPossibleMark = 0.01F;
 constexpr float kPossibleDigit = 0.2F;
 constexpr float kConfident = 0.7F;
 
-bool counts(const Letter& letter) { return letter.is_alphabetic() || letter.is_digit(); }
-
 /// For each of our letters, the one of theirs in the same place, or null, by the fewest edits.
 std::vector<const Letter*> align(std::span<Letter* const> ours, Letters theirs) {
   cv::Mat1i edits(std::ssize(ours) + 1, std::ssize(theirs) + 1);
@@ -81,10 +79,10 @@ bool reconcile_mark(Letter& ours, const Letter& theirs, const Step& step) {
 
 bool reconcile(std::vector<Letter>& ours, std::span<const Step> steps, const Opinion& theirs) {
   std::vector<Letter> their_letters = letters_of(theirs.text);
-  std::erase_if(their_letters, std::not_fn(counts));
+  std::erase_if(their_letters, std::not_fn(&Letter::is_alphanumeric));
   std::vector<Letter*> our_letters;
   for (Letter& letter : ours) {
-    if (counts(letter)) our_letters.push_back(&letter);
+    if (letter.is_alphanumeric()) our_letters.push_back(&letter);
   }
   const std::vector<const Letter*> partners = align(our_letters, their_letters);
   bool agree = std::ssize(their_letters) == std::ranges::count_if(partners, std::identity());
@@ -99,7 +97,7 @@ bool reconcile(std::vector<Letter>& ours, std::span<const Step> steps, const Opi
     }
   }
   std::erase_if(ours, [](const Letter& letter) { return letter.sign == 0; });
-  for (Letter& letter : ours) letter.doubt *= agree && !counts(letter) ? kDoubtLeftByAgreement : 1;
+  for (Letter& letter : ours) letter.doubt *= agree && !letter.is_alphanumeric() ? kDoubtLeftByAgreement : 1;
   if (!agree && theirs.confidence > kConfident && !ours.empty()) ours.front().doubt += kDoubtOfADispute;
   return agree;
 }

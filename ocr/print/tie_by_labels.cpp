@@ -95,7 +95,7 @@ const Phrase* value_for(const Phrase& label, std::string_view field, const Ties&
 
 std::size_t most_lines_of(std::string_view field) {
   if (field == "address" || field == "authority") return 3;
-  return field.find("name") != std::string_view::npos || field == "place_of_birth" ? 2 : 1;
+  return is_name(field) || field == "place_of_birth" ? 2 : 1;
 }
 
 void tie_birth_date_and_place(const Phrase& label, Ties& ties) {

@@ -6,7 +6,6 @@
 namespace idlens::ocr {
 namespace {
 
-/// Letters and digits alone, with O as zero: print and zone differ in spacing, and the two look alike.
 void tie_name(Ties& ties, std::string_view field, const mrz::Document& zone) {
   const std::string name = zone.value(field).value_or("");
   if (name.empty()) return;

@@ -103,7 +103,7 @@ bool suits(std::string_view field, const Phrase& value) {
     const std::string_view last = std::string_view(value.text).substr(value.text.find_last_of("/ ") + 1);
     return value.text.size() < 10 && (last == "m" || last == "f" || last == "x");
   }
-  if (field.ends_with("_number")) return value.digits() >= 2 && value.digits() + value.alphabetics() >= 5;
+  if (is_code(field)) return value.digits() >= 2 && value.digits() + value.alphabetics() >= 5;
   // Ukraine's offices go by four digits.
   if (field == "authority")
     return value.alphabetics() >= 2 || (value.digits() == 4 && value.text.size() == 4);

@@ -52,6 +52,9 @@ class Ties {
   std::optional<mrz::DateOrder> date_order;  ///< Set when the page shows it.
 };
 
+inline bool is_name(std::string_view field) { return field.find("name") != std::string_view::npos; }
+inline bool is_code(std::string_view field) { return field.ends_with("_number"); }
+
 /// Whether the value could be the field's: a date for a date, mostly letters for a name.
 bool suits(std::string_view field, const Phrase& value);
 

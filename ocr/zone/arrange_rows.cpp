@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "ocr/net/probability.h"
+
 namespace idlens::ocr {
 namespace {
 
@@ -189,7 +191,7 @@ class Arranger {
                            other.layout->widths.size() == best_.layout->widths.size();
       if (!is_same) rival = std::max(rival, other.score);
     }
-    return 1 / (1 + std::exp(best_.score - rival));
+    return sigmoid(rival - best_.score);
   }
 
   [[nodiscard]] bool opens_like_a_longer_layout() const {

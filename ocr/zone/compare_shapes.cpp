@@ -6,6 +6,8 @@
 #include <opencv2/imgproc.hpp>
 #include <optional>
 
+#include "ocr/quantile.h"
+
 namespace idlens::ocr {
 namespace {
 
@@ -88,9 +90,7 @@ std::optional<float> usual_distance(const SureCells& sure) {
       if (const auto distance = nearest_of(twins, *cell)) distances.push_back(*distance);
     }
   }
-  if (distances.empty()) return std::nullopt;
-  std::ranges::sort(distances);
-  return distances[distances.size() / 2];
+  return distances.empty() ? std::nullopt : std::optional(median(distances));
 }
 
 }  // namespace

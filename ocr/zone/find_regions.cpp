@@ -5,6 +5,7 @@
 
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
+#include "ocr/net/probability.h"
 
 namespace idlens::ocr {
 namespace {
@@ -67,7 +68,7 @@ Candidate describe(const std::vector<cv::Point>& cells, const cv::Mat4f& map, in
   float weight = 0;
   for (const cv::Point cell : cells) {
     const Output& output = *map.ptr<Output>(cell.y, cell.x);
-    const float probability = 1 / (1 + std::exp(-output.logit));
+    const float probability = sigmoid(output.logit);
     sum.doubled_direction += output.doubled_direction * probability;
     sum.log_pitch += output.log_pitch * probability;
     weight += probability;

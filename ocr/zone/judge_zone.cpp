@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "ocr/zone/arrange_rows.h"
-#include "ocr/zone/choose_text.h"
-#include "ocr/zone/compare_shapes.h"
 #include "ocr/zone/cut_sides.h"
 #include "ocr/zone/quality.h"
 
@@ -16,7 +13,6 @@ constexpr int kLeastFillers = 4;
 /// In characters.
 constexpr float kWorthOfARule = 3;
 constexpr float kMostDoubtToPass = kMostDoubt / 2;
-constexpr float kDoubtBeyondRepair = 0.3F;
 
 Cell to_cell(const Glyph& glyph, float doubt) {
   const auto corner = [&](float steps, float heights) {
@@ -27,14 +23,14 @@ Cell to_cell(const Glyph& glyph, float doubt) {
   return {{corner(-0.5F, -0.6F), corner(0.5F, -0.6F), corner(0.5F, 0.6F), corner(-0.5F, 0.6F)}, doubt};
 }
 
-std::vector<cv::Mat1b> strips_of(const Pyramid& pyramid, const Arrangement& arrangement) {
-  std::vector<cv::Mat1b> strips;
-  for (const SightedRow& line : arrangement.lines) {
-    Row row;
-    for (const Sighting& cell : line) row.push_back(cell.glyph);
-    strips.push_back(flatten_row(pyramid, row));
+std::vector<std::vector<Cell>> cells_of(const Arrangement& arrangement, const ChosenText& text) {
+  std::vector<std::vector<Cell>> cells(text.lines.size());
+  for (std::size_t line = 0; line < cells.size(); ++line) {
+    for (std::size_t column = 0; column < text.lines[line].size(); ++column) {
+      cells[line].push_back(to_cell(arrangement.lines[line][column].glyph, text.doubts[line][column]));
+    }
   }
-  return strips;
+  return cells;
 }
 
 /// The part of each line that is in the frame.
@@ -56,8 +52,7 @@ mrz::Lines as_printed(std::span<const SightedRow> rows) {
   for (const SightedRow& row : rows) {
     std::string text;
     for (const Sighting& cell : row) {
-      const auto likeliest = std::ranges::max_element(cell.probability) - cell.probability.begin();
-      text += likeliest < kCharacters && cell.in_frame ? kAlphabet[likeliest] : mrz::kUnread;
+      text += cell.in_frame ? cell.likeliest() : mrz::kUnread;
     }
     text.erase(text.find_last_not_of(mrz::kUnread) + 1);
     text.erase(0, text.find_first_not_of(mrz::kUnread));
@@ -110,22 +105,8 @@ bool looks_like_a_zone(const JudgedZone& zone, const ChosenText& text) {
 
 }  // namespace
 
-JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today,
-                      Care care) {
-  std::vector<SightedRow> sighted;
-  for (const Row& row : rows) sighted.push_back(read_row(pyramid, row, care));
-  Arrangement arrangement = arrange_rows(sighted, pyramid.size());
-  ChosenText text = choose_text(*arrangement.layout, arrangement.lines, today);
-  const mrz::Layout* identified = mrz::identify_layout(text.lines);
-  if (identified != nullptr && identified != arrangement.layout) {
-    arrangement.layout = identified;
-    text = choose_text(*identified, arrangement.lines, today);
-  }
-  if (identified != nullptr && text.doubt > kMostDoubt / 20 && text.doubt < kDoubtBeyondRepair) {
-    compare_shapes(strips_of(pyramid, arrangement), text, arrangement.lines);
-    text = choose_text(*identified, arrangement.lines, today);
-  }
-
+JudgedZone judge_zone(const Pyramid& pyramid, const ZoneText& read, std::chrono::year_month_day today) {
+  const auto& [sighted, arrangement, text, is_identified] = read;
   JudgedZone zone{{}, merit_of(text)};
   Reading& reading = zone.reading;
   reading.lines = framed_lines(arrangement, text.lines);
@@ -134,7 +115,7 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
   zone.checks_held = std::ranges::count(reading.document->checks, true, &mrz::Check::passed);
   if (!looks_like_a_zone(zone, text)) return {};
   // Text that is the wrong way up is read as other characters, often with confidence.
-  const Glyph& glyph = rows.front().front();
+  const Glyph& glyph = sighted.front().front().glyph;
   const int oddities = std::ssize(reading.document->warnings) + (glyph.step.cross(glyph.down) < 0 ? 1 : 0);
   const int covered = count_characters(reading.lines, [](char c) { return c == mrz::kUnread; });
   zone.rank = zone.merit - covered + kWorthOfARule * (zone.checks_held - oddities);
@@ -142,17 +123,12 @@ JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::ch
   const int unread = count_characters(text.lines, [](char c) { return c == mrz::kUnread; });
   const LineEnds ends = inspect_line_ends(arrangement, pyramid.size());
   reading.cut_sides = find_cut_sides(arrangement, ends, text, pyramid.size());
-  for (std::size_t line = 0; line < text.lines.size(); ++line) {
-    std::vector<Cell>& cells = reading.cells.emplace_back();
-    for (std::size_t column = 0; column < text.lines[line].size(); ++column) {
-      cells.push_back(to_cell(arrangement.lines[line][column].glyph, text.doubts[line][column]));
-    }
-  }
+  reading.cells = cells_of(arrangement, text);
   reading.placement_doubt = ends.unproven ? 1 : arrangement.doubt;
-  reading.doubt = identified == nullptr ? 1 : std::min(1.F, text.doubt + reading.placement_doubt);
+  reading.doubt = is_identified ? std::min(1.F, text.doubt + reading.placement_doubt) : 1;
 
   const bool is_clear = unread == 0 && zone.sure_share > 0.97F;
-  const bool fits_no_layout = identified == nullptr || ends.overlong == std::ssize(text.lines);
+  const bool fits_no_layout = !is_identified || ends.overlong == std::ssize(text.lines);
   const bool leaves_a_line_out = std::ranges::count_if(sighted, is_clear_line) > std::ssize(reading.lines);
   if ((is_clear && fits_no_layout && reading.cut_sides.empty()) || (leaves_a_line_out && unread > 0)) {
     reading = {};

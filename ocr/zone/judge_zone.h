@@ -1,12 +1,11 @@
-// Stage 7: rows to a verdict.
+// Stage 7: text to a verdict.
 #pragma once
 
 #include <chrono>
 #include <limits>
-#include <span>
 
 #include "ocr/reading.h"
-#include "ocr/zone/read_rows.h"
+#include "ocr/zone/read_text.h"
 
 namespace idlens::ocr {
 
@@ -19,8 +18,7 @@ struct JudgedZone {
   float sure_share = 0;  ///< The merit, as a share of the characters in the frame.
 };
 
-/// Reads the rows and decides what may be promised of them. The verdict is kAbsent when they are no zone.
-JudgedZone judge_zone(const Pyramid& pyramid, std::span<const Row> rows, std::chrono::year_month_day today,
-                      Care care);
+/// Decides what may be promised of the text. The verdict is kAbsent when it is no zone.
+JudgedZone judge_zone(const Pyramid& pyramid, const ZoneText& read, std::chrono::year_month_day today);
 
 }  // namespace idlens::ocr

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
+#include "ocr/quantile.h"
+
 namespace idlens::ocr {
 namespace {
 
@@ -11,12 +13,6 @@ constexpr float kSmallPitch = 8;
 /// Ink's edges that take more of a pitch than this to turn from dark to light are blurred.
 constexpr float kSoftEdge = 0.27F;
 constexpr float kNoticeableDoubt = 0.002F;
-
-float quantile(std::vector<float> values, float share) {
-  const auto chosen = values.begin() + static_cast<int>(share * (values.size() - 1));
-  std::ranges::nth_element(values, chosen);
-  return *chosen;
-}
 
 /// In pitches, and in the direction that is worse, since a shaken camera blurs only one.
 float edge_width(const Pyramid& pyramid, const Row& row) {
@@ -37,7 +33,7 @@ float edge_width(const Pyramid& pyramid, const Row& row) {
     across.push_back(width({2, 0}));
     upright.push_back(width({0, 2}));
   }
-  return std::max(quantile(across, 0.5F), quantile(upright, 0.5F));
+  return std::max(median(across), median(upright));
 }
 
 }  // namespace
@@ -60,7 +56,7 @@ std::vector<QualityIssue> find_quality_issues(const Pyramid& pyramid, const Arra
   }
   if (seen.size() < 2) return find_quality_issues(pyramid);
 
-  const float paper = quantile(papers, 0.5F);
+  const float paper = median(papers);
   const float ink = quantile(inks, 0.2F);
   const Glyph& middle = seen[seen.size() / 2];
   std::vector<QualityIssue> issues;

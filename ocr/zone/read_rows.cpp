@@ -4,8 +4,10 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
+#include "mrz/layout.h"
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
+#include "ocr/net/probability.h"
 
 namespace idlens::ocr {
 namespace {
@@ -34,15 +36,15 @@ float sharpening_for(const cv::Mat1b& strip, const Row& row) {
 }
 
 std::array<float, kClasses> to_probabilities(const float* logits, float sharpening) {
-  const float peak = *std::max_element(logits, logits + kClasses);
-  std::array<float, kClasses> probability{};
-  float total = 0;
-  for (int i = 0; i < kClasses; ++i) total += probability[i] = std::exp((logits[i] - peak) * sharpening);
-  for (float& share : probability) share /= total;
+  constexpr float kReach = 40;
+  std::array<float, kClasses> sharpened{};
+  std::transform(logits, logits + kClasses, sharpened.begin(),
+                 [&](float logit) { return logit * sharpening; });
+  std::array<float, kClasses> probability = softmax(sharpened, kReach);
 
   const float other = probability[kOther];
   probability[kOther] *= std::lerp(kWorthOfASlightCover, 1.F, std::min(1.F, 2 * other));
-  total = 1 - other + probability[kOther];
+  const float total = 1 - other + probability[kOther];
   for (float& share : probability) share /= total;
   return probability;
 }
@@ -64,6 +66,11 @@ void doubt_glints(SightedRow& row) {
 }
 
 }  // namespace
+
+char Sighting::likeliest() const {
+  const auto index = std::ranges::max_element(probability) - probability.begin();
+  return index < kCharacters ? kAlphabet[index] : mrz::kUnread;
+}
 
 cv::Mat1b flatten_row(const Pyramid& pyramid, const Row& row) {
   cv::Mat2f points(kCellHeight, static_cast<int>(row.size()) * kCellWidth);

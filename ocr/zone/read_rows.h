@@ -34,6 +34,8 @@ struct Sighting {
   /// The probability that no character of the alphabet shows.
   [[nodiscard]] float illegible() const { return probability[kBlank] + probability[kOther]; }
   [[nodiscard]] float legible() const { return 1 - illegible(); }
+  /// mrz::kUnread for a blank or a cover.
+  [[nodiscard]] char likeliest() const;
 };
 using SightedRow = std::vector<Sighting>;
 

@@ -98,10 +98,13 @@ class ZoneSearch {
 
   /// Keeps the best reading so far, and tells whether this one is plainly the right way up.
   bool judge(std::span<const Row> rows) {
-    JudgedZone zone = judge_zone(pyramid_, rows, today_, Care::kQuick);
+    const auto look = [&](Care care) {
+      return judge_zone(pyramid_, read_text(pyramid_, rows, today_, care), today_);
+    };
+    JudgedZone zone = look(Care::kQuick);
     // The closer look stands, whether it is surer or not.
     if (zone.reading.doubt > kMostDoubt / 10 && zone.reading.doubt < 2 * kMostDoubt)
-      zone = judge_zone(pyramid_, rows, today_, Care::kThorough);
+      zone = look(Care::kThorough);
     const bool is_upright = zone.checks_held >= 3;
     if (is_whole(zone) || zone.rank > best_.rank) best_ = std::move(zone);
     return is_upright;

@@ -4,6 +4,7 @@
 
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
+#include "ocr/net/probability.h"
 
 namespace idlens::ocr {
 namespace {
@@ -50,7 +51,7 @@ Tally count_votes(const cv::Mat& map) {
     for (int x = 0; x < map.cols; ++x) {
       const Output& output = *map.ptr<Output>(y, x);
       if (output.logit < kLeastLogit) continue;
-      const float weight = 1 / (1 + std::exp(-output.logit));
+      const float weight = sigmoid(output.logit);
       const cv::Point2f centre = (cv::Point2f(x, y) + output.offset) * kStride;
       const float radius = 0.42F * kPitch * std::exp(output.log_pitch);
       auto same = std::find_if(found.begin() + first_nearby, found.end(), [&](const Votes& votes) {

@@ -26,8 +26,7 @@ bool is_between_fillers(const SightedRow& cells, int column) {
 bool is_beside_a_letter(const SightedRow& cells, int column) {
   const auto is_letter = [&](int at) {
     if (at < 0 || at >= std::ssize(cells)) return false;
-    const auto likeliest = std::ranges::max_element(cells[at].probability) - cells[at].probability.begin();
-    return likeliest < kCharacters && mrz::is_letter(kAlphabet[likeliest]) && kAlphabet[likeliest] != 'O';
+    return mrz::is_letter(cells[at].likeliest()) && cells[at].likeliest() != 'O';
   };
   return is_letter(column - 1) || is_letter(column + 1);
 }
