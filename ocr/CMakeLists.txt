@@ -68,13 +68,13 @@ add_library(idlens_ocr STATIC
   zone/fit_rows.cpp
   zone/judge_zone.cpp
   zone/line_ends.cpp
-  zone/pyramid.cpp
   zone/quality.cpp
   zone/read_rows.cpp
   zone/read_text.cpp
   zone/search.cpp
   zone/spot_glyphs.cpp
   zone/weigh_position.cpp
+  pyramid.cpp
   quad.cpp
   read_image.cpp
   read_page.cpp

@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "ocr/barcode/unblur.h"
-#include "ocr/zone/geometry.h"
+#include "ocr/geometry.h"
 
 namespace idlens::ocr {
 namespace {

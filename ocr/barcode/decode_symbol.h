@@ -6,7 +6,7 @@
 #include <string>
 
 #include "ocr/barcode/symbol.h"
-#include "ocr/zone/pyramid.h"
+#include "ocr/pyramid.h"
 
 namespace idlens::ocr {
 

@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 #include <optional>
 
-#include "ocr/zone/geometry.h"
+#include "ocr/geometry.h"
 
 namespace idlens::ocr {
 namespace {

@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 #include <optional>
 
-#include "ocr/zone/geometry.h"
+#include "ocr/geometry.h"
 
 namespace idlens::ocr {
 namespace {

@@ -4,7 +4,7 @@
 #include <opencv2/core/types.hpp>
 #include <vector>
 
-#include "ocr/zone/pyramid.h"
+#include "ocr/pyramid.h"
 
 namespace idlens::ocr {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "ocr/zone/geometry.h"
+#include "ocr/geometry.h"
 
 namespace idlens::ocr {
 namespace {

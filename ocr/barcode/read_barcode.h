@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "ocr/face.h"
-#include "ocr/zone/pyramid.h"
+#include "ocr/pyramid.h"
 
 namespace idlens::ocr {
 

@@ -10,9 +10,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Processor time. A scanned A4 page takes 0.3 to 0.7 s to draw.
-constexpr auto kTimeForFile = 20s;
-constexpr auto kTimeForOneRun = 3s;
+// Processor time. A scanned A4 page takes 0.3 to 0.7 s to draw, or over 2 s in JPEG 2000.
+constexpr auto kTimeForFile = 50s;
+constexpr auto kTimeForOneRun = 4s;
 
 /// Added to both, since the pictures that are slow to unpack are also large.
 TimeAllowance::Duration time_for_size(Bytes file) {

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <span>
 
+#include "ocr/geometry.h"
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
 #include "ocr/net/probability.h"
-#include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
 namespace {

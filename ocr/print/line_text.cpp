@@ -4,11 +4,11 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
+#include "ocr/geometry.h"
 #include "ocr/net/contrast.h"
 #include "ocr/net/models.h"
 #include "ocr/net/probability.h"
 #include "ocr/print/decode_steps.h"
-#include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <opencv2/imgproc.hpp>
 
+#include "ocr/geometry.h"
 #include "ocr/plane.h"
-#include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
 namespace {

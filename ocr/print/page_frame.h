@@ -3,8 +3,8 @@
 
 #include <opencv2/core/mat.hpp>
 
+#include "ocr/pyramid.h"
 #include "ocr/reading.h"
-#include "ocr/zone/pyramid.h"
 
 namespace idlens::ocr {
 

@@ -4,9 +4,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "mrz/printed_dates.h"
+#include "ocr/geometry.h"
 #include "ocr/print/labels.h"
 #include "ocr/quantile.h"
-#include "ocr/zone/geometry.h"
 
 namespace idlens::ocr {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "ocr/zone/geometry.h"
+#include "ocr/geometry.h"
 
 namespace idlens::ocr {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ocr/pyramid.h"
 #include "ocr/zone/fit_rows.h"
-#include "ocr/zone/pyramid.h"
 
 namespace idlens::ocr {
 

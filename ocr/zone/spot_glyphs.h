@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "ocr/zone/geometry.h"
-#include "ocr/zone/pyramid.h"
+#include "ocr/geometry.h"
+#include "ocr/pyramid.h"
 
 namespace idlens::ocr {
 

@@ -6,7 +6,7 @@
 
 namespace idlens::ocr {
 
-/// "Image pixels" everywhere in zone/ are those of level 0, with whole numbers at pixel centres.
+/// "Image pixels" everywhere in ocr/ are those of level 0, with whole numbers at pixel centres.
 class Pyramid {
  public:
   explicit Pyramid(const cv::Mat1b& image);

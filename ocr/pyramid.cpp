@@ -1,4 +1,4 @@
-#include "ocr/zone/pyramid.h"
+#include "ocr/pyramid.h"
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
