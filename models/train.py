@@ -6,6 +6,7 @@ python -m models.train reader --minutes 9
 import argparse
 import os
 import queue
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -141,8 +142,13 @@ def render_in_background(name: str, seed: int, workers: int) -> queue.Queue:
     ready: queue.Queue = queue.Queue(64)
 
     def fetch() -> None:
-        for batch in batches:
-            ready.put(tuple(map(torch.from_numpy, batch)))
+        try:
+            for batch in batches:
+                ready.put(tuple(map(torch.from_numpy, batch)))
+        except Exception:
+            # Otherwise training would wait for ever for the next batch.
+            os.kill(os.getpid(), signal.SIGINT)
+            raise
 
     threading.Thread(target=fetch, daemon=True).start()
     return ready
@@ -175,7 +181,9 @@ class Learner:
     def report(self, held_out: list[Batch]) -> str:
         """A loss that is higher on the held-out batches means that samples are reused too often."""
         self._network.eval()
-        losses = [loss_of(self._name, self._network, *(part.to(DEVICE) for part in batch)) for batch in held_out]
+        losses = [
+            loss_of(self._name, self._network, *(part.to(DEVICE) for part in batch)) for batch in held_out
+        ]
         self._network.train()
         return f"steps {self.steps} loss {self._recent_loss:.4f} held out {torch.stack(losses).mean():.4f}"
 
@@ -199,7 +207,9 @@ def train(args: argparse.Namespace) -> None:
     saved = start
     while (progress := (time.monotonic() - start) / (60 * args.minutes)) < 1:
         # Wait for the renderers rather than learn the same samples by heart.
-        while learner.steps * memory.batch > args.reuse * memory.added or (DEVICE == "cuda" and not fresh.empty()):
+        while learner.steps * memory.batch > args.reuse * memory.added or (
+            DEVICE == "cuda" and not fresh.empty()
+        ):
             memory.add(fresh.get())
         learner.learn(args.rate * min(1, 1.3 * (1 - progress)))
         if time.monotonic() - saved > REPORT_SECONDS:
