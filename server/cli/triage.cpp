@@ -1,13 +1,13 @@
 #include "server/cli/triage.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "server/any_case.h"
 #include "server/failure.h"
 
 namespace idlens::server {
@@ -29,9 +29,8 @@ bool may_hold_a_document(const std::filesystem::path& file) {
                                  ".heic", ".heif", ".jfif", ".jp2", ".jpeg", ".jpg",  ".jxl",  ".msg",
                                  ".odt",  ".pdf",  ".png",  ".rar", ".tif",  ".tiff", ".webp", ".zip"};
   const std::string suffix = file.extension();
-  return suffix.empty() || std::ranges::any_of(kSuffixes, [&](const char* each) {
-           return ::strcasecmp(suffix.c_str(), each) == 0;
-         });
+  return suffix.empty() ||
+         std::ranges::any_of(kSuffixes, [&](const char* each) { return equals_in_any_case(suffix, each); });
 }
 
 /// Only what is plainly nobody's document is skipped. A locked PDF, or a photo in a Word file, is not.

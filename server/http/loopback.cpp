@@ -1,9 +1,10 @@
 #include "server/http/loopback.h"
 
 #include <arpa/inet.h>
-#include <strings.h>
 
 #include <string>
+
+#include "server/any_case.h"
 
 namespace idlens::server::http {
 
@@ -14,7 +15,7 @@ bool is_loopback_address(std::string_view address) {
   if (::inet_pton(AF_INET, text.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == IN_LOOPBACKNET;
   in6_addr v6{};
   if (::inet_pton(AF_INET6, text.c_str(), &v6) == 1) return IN6_IS_ADDR_LOOPBACK(&v6);
-  return ::strcasecmp(text.c_str(), "localhost") == 0;
+  return equals_in_any_case(text, "localhost");
 }
 
 bool is_loopback_host(std::string_view host) {

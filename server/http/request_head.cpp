@@ -1,11 +1,12 @@
 #include "server/http/request_head.h"
 
 #include <fmt/format.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+
+#include "server/any_case.h"
 
 namespace idlens::server::http {
 namespace {
@@ -16,8 +17,6 @@ constexpr std::size_t kMaxFields = 100;
 bool is_token_character(unsigned char byte) {
   return std::isalnum(byte) != 0 || std::string_view("!#$%&'*+-.^_`|~").find(byte) != std::string_view::npos;
 }
-
-bool is_word(const std::string& text, const char* word) { return ::strcasecmp(text.c_str(), word) == 0; }
 
 Refusal not_http() { return malformed("This is not a well-formed HTTP/1.1 request."); }
 
@@ -64,20 +63,20 @@ std::optional<Refusal> interpret_fields(RequestHead& head) {
   head.is_last = !is_current;
   int framings = 0;
   for (const auto& [name, value] : head.fields) {
-    if (is_word(name, "Content-Length")) {
+    if (equals_in_any_case(name, "Content-Length")) {
       ++framings;
       head.length = parse_length(value);
       if (!head.length) return malformed("Content-Length must be one number.");
-    } else if (is_word(name, "Transfer-Encoding")) {
+    } else if (equals_in_any_case(name, "Transfer-Encoding")) {
       ++framings;
       head.length.reset();
-      if (!is_current || !is_word(value, "chunked"))
+      if (!is_current || !equals_in_any_case(value, "chunked"))
         return malformed("Transfer-Encoding must be chunked and nothing else, in HTTP/1.1.");
-    } else if (is_word(name, "Content-Encoding")) {
-      head.is_compressed = head.is_compressed || !(value.empty() || is_word(value, "identity"));
-    } else if (is_word(name, "Expect")) {
-      head.expects_continue = is_current && is_word(value, "100-continue");
-    } else if (is_word(name, "Connection")) {
+    } else if (equals_in_any_case(name, "Content-Encoding")) {
+      head.is_compressed = head.is_compressed || !(value.empty() || equals_in_any_case(value, "identity"));
+    } else if (equals_in_any_case(name, "Expect")) {
+      head.expects_continue = is_current && equals_in_any_case(value, "100-continue");
+    } else if (equals_in_any_case(name, "Connection")) {
       head.is_last = head.is_last || ::strcasestr(value.c_str(), "close") != nullptr;
     }
   }
@@ -90,10 +89,10 @@ void move_host_out_of_target(RequestHead& head) {
   std::string& line = head.request_line;
   const std::size_t target = line.find(' ') + 1;
   for (const std::string_view scheme : {"http://", "https://"}) {
-    if (::strncasecmp(line.c_str() + target, scheme.data(), scheme.size()) != 0) continue;
+    if (!starts_in_any_case(std::string_view(line).substr(target), scheme)) continue;
     const std::size_t host = target + scheme.size();
     const std::size_t end = std::min(line.find_first_of("/? ", host), line.size());
-    std::erase_if(head.fields, [](const Field& field) { return is_word(field.first, "Host"); });
+    std::erase_if(head.fields, [](const Field& field) { return equals_in_any_case(field.first, "Host"); });
     head.fields.emplace_back("Host", line.substr(host, end - host));
     line.replace(target, end - target, line[end] == '/' ? "" : "/");
     return;
