@@ -70,6 +70,16 @@ def build(name: str) -> nn.Sequential:
     half = (2, 2)
     if name == "reader":
         return nn.Sequential(
+            Layer((1, 32), (6, 6), half),
+            Layer((32, 48), stride=half),
+            Layer((48, 96), stride=half),
+            Layer((96, 160), (3, 2), (3, 2)),
+            *(_residual(160, (1, reach), (1, 3)) for reach in (1, 2)),
+            _residual(160, kernel=(1, 1)),
+            Layer((160, 39), (1, 1), kind=LINEAR),
+        )
+    if name == "checker":
+        return nn.Sequential(
             Layer((1, 32), (4, 4), half),
             _residual(32),
             Layer((32, 64), stride=half),

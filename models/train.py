@@ -29,6 +29,7 @@ SAMPLERS = {
     "finder": finder_sample,
     "spotter": spotter_sample,
     "reader": reader_sample,
+    "checker": reader_sample,
     "liner": liner_sample,
     "scribe": scribe_sample,
 }
@@ -37,8 +38,8 @@ Batch = tuple[Tensor, ...]
 
 DEVICE = "cuda" if torch.cuda.device_count() else "cpu"
 HAS_BFLOAT16 = DEVICE == "cuda" or torch.backends.cpu.get_cpu_capability() == "AVX512"
-GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 192, "liner": 64, "scribe": 256}
-REMEMBERED_BATCHES = 5000
+GPU_BATCH = {"finder": 96, "spotter": 128, "reader": 320, "checker": 192, "liner": 64, "scribe": 256}
+REMEMBERED_BATCHES = 3000
 HELD_OUT_BATCHES = 40
 REPORT_SECONDS = 60
 
@@ -49,7 +50,9 @@ class Rendered(IterableDataset):
 
     def __iter__(self) -> Iterator[Sample]:
         cv2.setNumThreads(0)
-        rng = np.random.default_rng([self.seed, torch.utils.data.get_worker_info().id])
+        rng = np.random.default_rng(
+            [self.seed, list(SAMPLERS).index(self.name), torch.utils.data.get_worker_info().id]
+        )
         stock, size = Stock(rng), GPU_BATCH[self.name] // (1 if DEVICE == "cuda" else 8)
         while True:
             samples = [SAMPLERS[self.name](rng, stock)]
@@ -116,7 +119,7 @@ def as_images(inputs: Tensor) -> Tensor:
 def loss_of(name: str, network: nn.Module, inputs: Tensor, target: Tensor) -> Tensor:
     with torch.autocast(DEVICE, torch.bfloat16, enabled=HAS_BFLOAT16, cache_enabled=False):
         output = network(as_images(inputs)).float()
-    if name == "reader":
+    if SAMPLERS[name] is reader_sample:
         return functional.cross_entropy(output[:, :, 0], target)
     if name == "scribe":
         return _scribe_loss(output, target)

@@ -8,6 +8,7 @@ namespace idlens::ocr {
 const Network& finder_network();
 const Network& spotter_network();
 const Network& reader_network();
+const Network& checker_network();
 const Network& liner_network();
 const Network& scribe_network();
 

@@ -20,11 +20,6 @@ constexpr float kSharpeningOfATinyCopy = 0.9F;
 /// Training covers far more characters than photos do, and shows accents so faint that any A may have one.
 constexpr float kWorthOfASlightCover = 0.1F;
 
-/// In steps and capital heights: about as far as a fitted grid is off.
-constexpr float kNudge = 0.045F;
-
-cv::Mat logits_of(const cv::Mat1b& strip) { return reader_network().run(level_contrast(strip, {33, 23})); }
-
 float sharpening_for(const cv::Mat1b& strip, const Row& row) {
   constexpr float kTinyPitch = 7.5F;
   constexpr double kSpreadOfACopy = 72;
@@ -85,15 +80,9 @@ cv::Mat1b flatten_row(const Pyramid& pyramid, const Row& row) {
 
 SightedRow read_row(const Pyramid& pyramid, const Row& row, Care care) {
   const cv::Mat1b strip = flatten_row(pyramid, row);
-  cv::Mat logits = logits_of(strip);
-  if (care == Care::kThorough) {
-    for (const float nudge : {-kNudge, kNudge}) {
-      Row nudged = row;
-      for (Glyph& glyph : nudged) glyph = {glyph.at(-nudge, nudge), glyph.step, glyph.down * (1 + nudge)};
-      logits += logits_of(flatten_row(pyramid, nudged));
-    }
-    logits /= 3;
-  }
+  const cv::Mat1f levelled = level_contrast(strip, {33, 23});
+  cv::Mat logits = reader_network().run(levelled);
+  if (care == Care::kThorough) logits = (logits + checker_network().run(levelled)) / 2;
   const float sharpening = sharpening_for(strip, row);
   SightedRow sightings;
   sightings.reserve(row.size());

@@ -41,7 +41,7 @@ using SightedRow = std::vector<Sighting>;
 
 enum class Care : std::uint8_t {
   kQuick,
-  kThorough,  ///< Averages three slightly different cuts. A misreading seldom survives them as surely.
+  kThorough,  ///< Asks a second network too, which seldom makes the same mistake as surely.
 };
 
 SightedRow read_row(const Pyramid& pyramid, const Row& row, Care care);

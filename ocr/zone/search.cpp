@@ -41,6 +41,11 @@ bool is_whole(const JudgedZone& zone) {
   return reading.doubt < 0.3F;
 }
 
+/// In some doubt, but of no more than a character or two.
+bool deserves_a_closer_look(const JudgedZone& zone) {
+  return zone.reading.doubt > kMostDoubt / 10 && zone.sure_share > 0.98F && zone.reading.cut_sides.empty();
+}
+
 bool contains(const Region& region, cv::Point2f point) {
   const cv::Point2f place = Glyph{{}, region.step, quarter_turn(region.step)}.measure(point - region.centre);
   return std::abs(place.x) <= region.size.width / 2 + 1 && std::abs(place.y) <= region.size.height / 2 + 1;
@@ -103,8 +108,7 @@ class ZoneSearch {
     };
     JudgedZone zone = look(Care::kQuick);
     // The closer look stands, whether it is surer or not.
-    if (zone.reading.doubt > kMostDoubt / 10 && zone.reading.doubt < 2 * kMostDoubt)
-      zone = look(Care::kThorough);
+    if (deserves_a_closer_look(zone)) zone = look(Care::kThorough);
     const bool is_upright = zone.checks_held >= 3;
     if (is_whole(zone) || zone.rank > best_.rank) best_ = std::move(zone);
     return is_upright;

@@ -16,6 +16,12 @@ constexpr double kLetterOAmongDigits = 0.05;
 /// Alone in the padding of a number. Training shows the reader far more of these than issuers print.
 constexpr double kStrayCharacter = 0.02;
 
+/// One that a stamp touches looks accented, and so foreign. But under a cover, no one character stands out.
+bool shows_a_character(const Sighting& cell) {
+  const float likeliest = std::ranges::max(std::span(cell.probability).first<kCharacters>());
+  return cell.legible() >= 0.3F || likeliest > std::max(0.02F, 0.95F * cell.legible());
+}
+
 bool is_between_fillers(const SightedRow& cells, int column) {
   const auto is_filler = [&](int at) {
     return at >= 0 && at < std::ssize(cells) && cells[at].probability[kAlphabet.find(mrz::kFiller)] > 0.9F;
@@ -76,7 +82,7 @@ class Expectation {
 Position weigh_position(const mrz::Layout& layout, int line, int column, const SightedRow& cells) {
   const Sighting& cell = cells[column];
   Position position{line, column, {{mrz::kUnread, 1}}, 1};
-  if (!cell.in_frame || cell.legible() < 0.3F) return position;
+  if (!cell.in_frame || !shows_a_character(cell)) return position;
 
   const Expectation expected(layout, line, column, cells);
   std::vector<Option>& options = position.options;
