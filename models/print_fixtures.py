@@ -69,7 +69,7 @@ def _passport(name: str, zone_name: str, printed: Row, labels: bool = True) -> A
     shown = {"birth": "04 MAR/MARS 79", "issue": "10 AUG/AOÛT 21", "expiry": "09 AUG/AOÛT 31", **printed}
     entries = [
         (40, 15, "Type", "P"),
-        (90, 15, "Passport No. / N° du passeport", "K72M04418"),
+        (90, 15, "Passport No. / N° du passeport", shown.get("number", "K72M04418")),
         (40, 22, "Surname / Nom", shown["surname"]),
         (40, 29, "Given names / Prénoms", shown["given_names"]),
         (40, 36, "Nationality / Nationalité", "UTOPIAN"),
@@ -181,6 +181,10 @@ def passports() -> Iterator[Item]:
     long_names = {"surname": "VANTERPOOL-OKONKWO", "given_names": "MAXIMILIANE CONSTANTINA"}
     page = _passport("long", "VANTERPOOL<OKONKWO<<MAXIMILIANE<CONSTANTINA", long_names)
     yield "passport-long-name.jpg", _photo("long", page), {"print": fields | long_names}
+    # Some faces squeeze Å into the shape of an R, and have one shape for O and zero.
+    lookalikes = {"surname": "BERG", "given_names": "RSHILD", "number": "K72MO4418"}
+    page = _passport("lookalikes", "BERG<<AASHILD", lookalikes)
+    yield "passport-lookalikes.jpg", _photo("lookalikes", page), {}
 
 
 def cards() -> Iterator[Item]:

@@ -32,12 +32,24 @@ std::optional<Side> side_cutting(const Line& line, const PrintSource& source) {
   return std::nullopt;
 }
 
-/// What is left of the longer text without the beginning and the end that the two share.
-std::ptrdiff_t letters_between_differences(std::string_view a, std::string_view b) {
+/// The lengths of what is left of each text without the beginning and the end that the two share.
+std::pair<std::ptrdiff_t, std::ptrdiff_t> letters_between_differences(std::string_view a,
+                                                                      std::string_view b) {
   const auto head = std::ranges::mismatch(a, b).in1 - a.begin();
   const auto tail =
       std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
-  return std::max(std::ssize(a), std::ssize(b)) - head - tail;
+  return {std::ssize(a) - head - tail, std::ssize(b) - head - tail};
+}
+
+/// In many faces O and zero are one shape, and only the zone's check digit tells them apart.
+void take_round_signs_from(std::string_view in_zone, std::vector<Letter>& letters) {
+  const auto is_round = [](char32_t sign) { return sign == '0' || sign == 'o' || sign == 'O'; };
+  std::string_view::iterator theirs = in_zone.begin();
+  for (Letter& letter : letters) {
+    if (!is_round(letter.sign)) continue;
+    theirs = std::find_if(theirs, in_zone.end(), is_round);
+    if (theirs != in_zone.end()) letter.sign = *theirs++ == '0' ? '0' : 'o';
+  }
 }
 
 class Settler {
@@ -94,7 +106,9 @@ class Settler {
     }
     const auto accents = std::ranges::count_if(
         letters, [](const Letter& letter) { return letter.mark != 0 || letter.sign > 'z'; });
-    return letters_between_differences(printed, in_zone) <= 1 + 3 * accents;
+    const auto [of_print, of_zone] = letters_between_differences(printed, in_zone);
+    // An accented letter, which the zone spells as two, may have been read as some other letter.
+    return std::max(of_print, of_zone) <= 1 + 3 * accents || (of_print == 1 && of_zone == 2);
   }
 
   [[nodiscard]] bool wants_second_opinion(Letters letters) const {
@@ -105,6 +119,8 @@ class Settler {
                return l.mark != 0 || l.mark_doubt > 0.03F;
              });
     }
+    // An italic I looks like a slash.
+    if (!name_.ends_with("_date") && std::ranges::count(letters, U'/', &Letter::sign) > 0) return true;
     return contradicts_zone() || doubt_of(letters) > kDoubtWorthAsking || is_name(name_);
   }
 
@@ -136,6 +152,8 @@ class Settler {
       if (is_name(name_) && !agree && std::ranges::any_of(letters, &Letter::mark)) is_sure_ = false;
       if (phrase.date && skeleton(letters) != phrase.text) is_sure_ = false;
     }
+    if (tie_.grounds == Grounds::kZone && is_code(name_))
+      take_round_signs_from(source_.zone->value(name_).value_or(""), letters);
     for (Letter& letter : letters)
       letter.doubt *= tie_.grounds == Grounds::kZone && letter.sign != 'o' && letter.sign != '0' ? 0 : 1;
     doubt_ += doubt_of(letters);

@@ -53,6 +53,14 @@ test("a birth date altered in the print fails the zone", () => {
   assert.equal(results.get("passport.jpg").mrz.status, "passed");
 });
 
+test("a letter that the print shares with another is no conflict with the zone", () => {
+  const result = results.get("passport-lookalikes.jpg");
+  assert.equal(result.mrz.status, "passed");
+  assert.equal(result.holder.given_names, "AASHILD");
+  assert.notEqual(printed(result, "given_names").confidence, "high");
+  assert.equal(printed(result, "document_number").value, "K72M04418");
+});
+
 test("two sides merge, on one photocopy or as two files", () => {
   const [fromTwoFiles] = scan("--back", join(folder, "card-back.jpg"), join(folder, "card-front.jpg"));
   for (const result of [results.get("card-both-sides.jpg"), fromTwoFiles]) {
