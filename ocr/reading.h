@@ -31,8 +31,7 @@ struct Cell {
   float doubt = 1;  ///< Estimated probability that the character is misread.
 };
 
-/// The most doubt that a field of high confidence may carry. A zone that passes may carry half of it, and
-/// docs/model.md gives the measurement behind that.
+/// The most doubt that a field of high confidence may carry. A zone that passes may carry less.
 inline constexpr float kMostDoubt = 0.01F;
 
 struct Reading {

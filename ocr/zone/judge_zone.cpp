@@ -1,6 +1,7 @@
 #include "ocr/zone/judge_zone.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "ocr/zone/cut_sides.h"
 #include "ocr/zone/quality.h"
@@ -12,7 +13,8 @@ constexpr int kLeastCharacters = 6;
 constexpr int kLeastFillers = 4;
 /// In characters.
 constexpr float kWorthOfARule = 3;
-constexpr float kMostDoubtToPass = kMostDoubt / 2;
+/// For a passport's two lines. docs/model.md gives the measurement behind it.
+constexpr float kMostDoubtToPass = 0.0035F;
 
 Cell to_cell(const Glyph& glyph, float doubt) {
   const auto corner = [&](float steps, float heights) {
@@ -76,6 +78,12 @@ int count_characters(const mrz::Lines& lines, bool (*counts)(char)) {
   return count;
 }
 
+/// A poor photo of a short zone has fewer characters to raise doubts, and fewer checks to catch a misreading.
+float most_doubt_to_pass(const mrz::Layout& layout) {
+  const float length = std::reduce(layout.widths.begin(), layout.widths.end(), 0.F) / (2 * mrz::kMaxWidth);
+  return kMostDoubtToPass * std::min(1.F, length * length);
+}
+
 float merit_of(const ChosenText& text) {
   float merit = 0;
   for (const std::vector<float>& line : text.doubts) {
@@ -137,7 +145,7 @@ JudgedZone judge_zone(const Pyramid& pyramid, const ZoneText& read, std::chrono:
   } else if (!reading.cut_sides.empty()) {
     reading.verdict = Verdict::kCropped;
     reading.quality_issues = {QualityIssue::kCropped};
-  } else if (reading.doubt > kMostDoubtToPass) {
+  } else if (reading.doubt > most_doubt_to_pass(*arrangement.layout)) {
     reading.verdict = Verdict::kUncertain;
     reading.quality_issues = find_quality_issues(pyramid, arrangement, text);
   } else {
