@@ -190,13 +190,13 @@ std::vector<ScannedPage> find_scanned_pages(Bytes file) {
     // Such streams, and the streams of objects that they lead to, may unpack to anything.
     pdf.setIgnoreXRefStreams(true);
     pdf.processInputSource(std::make_shared<RationedSource>(buffer));
-    require_plain(!pdf.isEncrypted() && !pdf.getTrailer().hasKey("/XRefStm") &&
-                  pdf.getAllPages().size() <= kMaxPages);
+    require_plain(!pdf.isEncrypted() && !pdf.getTrailer().hasKey("/XRefStm"));
+    // qpdf passes over a page that it cannot find, and version 12 then mends this count.
+    const auto count = pdf.getRoot().getKey("/Pages").getKey("/Count").getUIntValue();
+    require_plain(count <= kMaxPages && pdf.getAllPages().size() == count);
     std::vector<ScannedPage> pages;
     for (const Object& page : pdf.getAllPages()) pages.push_back(scanned_page(page, file));
-    // qpdf passes over a page that it cannot find.
-    require_plain(!pdf.anyWarnings() &&
-                  pdf.getRoot().getKey("/Pages").getKey("/Count").getUIntValue() == pages.size());
+    require_plain(!pdf.anyWarnings());
     return pages;
   } catch (const std::exception&) {
     return {};

@@ -25,7 +25,7 @@ const std::map<std::string, Score> kFloors = {
     {"TD1", {2, 2}},      {"TD2", {2, 2}},        {"TD3", {2, 2}},         {"MRV-A", {2, 2}},
     {"MRV-B", {2, 2}},    {"FR-ID", {2, 2}},      {"CH-DL", {2, 2}},       {"FR-DL", {2, 2}},
     {"NL-DL", {2, 2}},    {"angle", {3, 3}},      {"sideways", {3, 3}},    {"upside-down", {3, 3}},
-    {"mirrored", {3, 3}}, {"tilt", {3, 2}},       {"curved", {3, 3}},      {"hand", {3, 3}},
+    {"mirrored", {3, 3}}, {"tilt", {3, 3}},       {"curved", {3, 3}},      {"hand", {3, 3}},
     {"shadow", {3, 2}},   {"glare", {3, 3}},      {"blur", {3, 3}},        {"shake", {3, 3}},
     {"dark", {3, 3}},     {"heavy-jpeg", {3, 3}}, {"photocopy", {2, 2}},   {"screen", {3, 3}},
     {"a4", {3, 3}},       {"spread", {3, 3}},     {"text-nearby", {3, 3}}, {"six-pixels", {3, 3}},
