@@ -4,7 +4,6 @@
 #include <simdjson.h>
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <valijson/adapters/nlohmann_json_adapter.hpp>
 #include <valijson/schema_parser.hpp>
@@ -33,13 +32,6 @@ bool would_fool_valijson(const Json& value, std::ptrdiff_t longest) {
   const auto opens_character = [](char byte) { return (byte & 0xC0) != 0x80; };
   return !simdjson::validate_utf8(*text) ||
          (text->find('\0') != std::string::npos && std::ranges::count_if(*text, opens_character) > longest);
-}
-
-/// To JSON Schema 24.0 is an integer, and some clients write every number so. To valijson it is none.
-bool is_whole_float(const Json& value) {
-  constexpr double kLargestExact = 0x1p53;
-  return value.is_number_float() && std::trunc(value.get<double>()) == value.get<double>() &&
-         std::abs(value.get<double>()) <= kLargestExact;
 }
 
 /// " from 1 to 100", or with a unit " of at most 128 characters". Empty when the rule has no bounds.
@@ -89,13 +81,6 @@ ObjectSchema::ObjectSchema(const OrderedJson& schema) {
 }
 
 std::optional<std::string> ObjectSchema::find_fault(const Json& object) const {
-  if (object.is_object() && std::any_of(object.begin(), object.end(), is_whole_float)) {
-    Json rounded = object;
-    for (Json& value : rounded) {
-      if (is_whole_float(value)) value = value.get<std::int64_t>();
-    }
-    return find_fault(rounded);
-  }
   for (const auto& [name, property] : compiled_->properties.items()) {
     const auto longest = property.value("maxLength", std::ptrdiff_t{0});
     if (longest > 0 && would_fool_valijson(member(object, name.c_str()), longest))

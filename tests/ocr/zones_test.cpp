@@ -47,6 +47,20 @@ TEST(Zones, NoWrongReadPasses) {
   }
 }
 
+TEST(Zones, AMisreadingThatEveryCheckAllowsDoesNotPass) {
+  const std::map<std::string, mrz::Lines> printed = {
+      {"01063.png", {"D1FRA45CQ753611200228RJAF<<<<5"}},
+      {"05740.png",
+       {"P<D<<JE<YIWPMBL<<RFXNTIYQ<GKTACINW<<<<<<<<<<", "HZEITZY3T2D<<7710193F1608126E921Z4IJ<<<<<<66"}},
+      {"08784.png", {"D1NLD13034291291P1GRPOBCATQ9R4"}},
+      {"09918.png", {"D1NLD15345321394O8O7SDGSEZPYX8"}}};
+  for (const auto& [file, lines] : printed) {
+    const Reading reading = read(load_fixture("near-misses/" + file));
+    EXPECT_EQ(reading.lines.size(), lines.size()) << file;
+    EXPECT_TRUE(reading.verdict != Verdict::kPassed || reading.lines == lines) << file;
+  }
+}
+
 TEST(Zones, EveryLayoutAndConditionReachesItsFloor) {
   for (const auto& [name, floor] : kFloors) {
     Score score;
