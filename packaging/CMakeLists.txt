@@ -13,7 +13,7 @@ install(FILES ../NOTICE RENAME copyright TYPE DOC)
 install(DIRECTORY ../docs/ TYPE DOC FILES_MATCHING PATTERN *.md PATTERN *.png)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(idlens-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(idlens-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT idlens NAMESPACE idlens:: FILE idlens-targets.cmake
   DESTINATION ${IDLENS_CMAKE_DIR} COMPONENT libraries)
 install(FILES idlens-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/idlens-config-version.cmake
